@@ -1,0 +1,215 @@
+//! One version of a gateway, with its blocks found by name.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::references::{self, Reference};
+use crate::diff::{Differ, Place};
+use crate::mask::MASKED;
+use crate::report::BlockRef;
+use crate::value::{Value, hash};
+use crate::words::code;
+
+pub(super) const POOL: &str = "backend_address_pool";
+pub(super) const SETTINGS: &str = "backend_http_settings";
+pub(super) const LISTENER: &str = "http_listener";
+pub(super) const RULE: &str = "request_routing_rule";
+pub(super) const PATH_MAP: &str = "url_path_map";
+pub(super) const REDIRECT: &str = "redirect_configuration";
+pub(super) const REWRITE: &str = "rewrite_rule_set";
+pub(super) const PROBE: &str = "probe";
+pub(super) const PORT: &str = "frontend_port";
+pub(super) const FRONTEND: &str = "frontend_ip_configuration";
+pub(super) const CERTIFICATE: &str = "ssl_certificate";
+pub(super) const PROFILE: &str = "ssl_profile";
+pub(super) const ROOT_CERTIFICATE: &str = "trusted_root_certificate";
+pub(super) const CLIENT_CERTIFICATE: &str = "trusted_client_certificate";
+pub(super) const AUTHENTICATION_CERTIFICATE: &str = "authentication_certificate";
+pub(super) const PRIVATE_LINK: &str = "private_link_configuration";
+pub(super) const TCP_LISTENER: &str = "listener";
+pub(super) const TCP_RULE: &str = "routing_rule";
+pub(super) const TCP_SETTINGS: &str = "backend";
+
+pub(super) const NAMED_TYPES: [&str; 19] = [
+    LISTENER, TCP_LISTENER, RULE, TCP_RULE, PATH_MAP, REDIRECT, REWRITE, SETTINGS, TCP_SETTINGS, PROBE, POOL, PORT, FRONTEND,
+    CERTIFICATE, PROFILE, ROOT_CERTIFICATE, CLIENT_CERTIFICATE, AUTHENTICATION_CERTIFICATE, PRIVATE_LINK,
+];
+
+pub(super) struct Block<'v> {
+    pub block_type: &'static str,
+    pub value: &'v Value<'v>,
+    deep_fingerprint: OnceCell<Option<u64>>,
+}
+
+impl<'v> Block<'v> {
+    pub fn get(&self, attribute: &str) -> &'v Value<'v> {
+        self.value.get(attribute)
+    }
+
+    pub fn name(&self) -> &'v str {
+        shown(self.get("name"))
+    }
+
+    /// For a sentence: the type, and the name as code.
+    pub fn mention(&self) -> String {
+        format!("{} {}", self.block_type, code(self.name()))
+    }
+
+    pub fn reference(&self) -> BlockRef {
+        BlockRef::new(self.block_type, self.get("name").text().unwrap_or_default())
+    }
+
+    /// The same for the block's other version, and for its name when masked.
+    pub fn identity(&self) -> u64 {
+        hash((self.block_type, name_hash(self.get("name"))))
+    }
+
+    pub fn is_path_based(&self) -> bool {
+        says(self.get("rule_type"), "PathBasedRouting")
+    }
+}
+
+/// The text, or what stands for it.
+pub(super) fn shown<'v>(value: &'v Value) -> &'v str {
+    match value.text() {
+        Some(text) => text,
+        None if value.is_unknown() => "(known after apply)",
+        None if value.is_open() => "(unset)",
+        None => MASKED,
+    }
+}
+
+/// Whether the value is that keyword, in any letter case.
+pub(super) fn says(value: &Value, keyword: &str) -> bool {
+    value.sealed().is_some_and(|text| text.satisfies(|text| text.eq_ignore_ascii_case(keyword)))
+}
+
+/// None for a name that is unset, unknown, or damaged by a log's mask.
+pub(super) fn name_hash(name: &Value) -> Option<u64> {
+    Some(name.sealed().filter(|name| name.satisfies(|name| !name.is_empty() && !name.contains("***")))?.folded_hash())
+}
+
+/// Where a name leads.
+#[derive(Clone, Copy)]
+pub(super) enum Link<'g> {
+    Unset,
+    Found(&'g Block<'g>),
+    Missing,
+    /// The name, or a name that it might match, is not known yet.
+    Unsure,
+}
+
+impl<'g> Link<'g> {
+    pub fn block(self) -> Option<&'g Block<'g>> {
+        if let Self::Found(block) = self { Some(block) } else { None }
+    }
+}
+
+#[derive(Default)]
+struct Blocks<'v> {
+    all: Vec<Block<'v>>,
+    by_name: HashMap<u64, usize>,
+    has_unknown_names: bool,
+}
+
+pub(super) struct Gateway<'v> {
+    pub value: &'v Value<'v>,
+    differ: Differ<'v>,
+    types: HashMap<&'static str, Blocks<'v>>,
+}
+
+impl<'v> Gateway<'v> {
+    pub fn new(value: &'v Value<'v>, differ: Differ<'v>) -> Self {
+        let index = |block_type| {
+            let collection = value.get(block_type);
+            let mut blocks = Blocks { has_unknown_names: collection.is_unknown(), ..Blocks::default() };
+            for value in collection.items() {
+                match name_hash(value.get("name")) {
+                    Some(name) => _ = blocks.by_name.entry(name).or_insert(blocks.all.len()),
+                    None => blocks.has_unknown_names = true,
+                }
+                blocks.all.extend(value.is_object().then(|| Block { block_type, value, deep_fingerprint: OnceCell::new() }));
+            }
+            (block_type, blocks)
+        };
+        Self { value, differ, types: NAMED_TYPES.into_iter().map(index).collect() }
+    }
+
+    pub fn blocks(&self, block_type: &str) -> &[Block<'v>] {
+        self.types.get(block_type).map_or(&[], |blocks| &blocks.all)
+    }
+
+    pub fn blocks_of(&self, block_types: &'static [&str]) -> impl Iterator<Item = &Block<'v>> + Clone {
+        block_types.iter().flat_map(|block_type| self.blocks(block_type))
+    }
+
+    /// Whether the block type has blocks that the plan does not list yet.
+    pub fn is_open_ended(&self, block_type: &str) -> bool {
+        let blocks = self.value.get(block_type);
+        blocks.is_unknown() || blocks.items().iter().any(Value::is_unknown)
+    }
+
+    /// Names match in any letter case, and masked ones match too, so nothing is missed in error.
+    pub fn follow(&self, name: &Value, block_type: &str) -> Link<'_> {
+        let Some(blocks) = self.types.get(block_type).filter(|_| !name.is_blank()) else { return Link::Unset };
+        match name_hash(name).map(|name| blocks.by_name.get(&name)) {
+            Some(Some(&at)) => Link::Found(&blocks.all[at]),
+            Some(None) if !blocks.has_unknown_names => Link::Missing,
+            _ => Link::Unsure,
+        }
+    }
+
+    /// The same block in this version.
+    pub fn counterpart(&self, block: &Block) -> Link<'_> {
+        self.follow(block.get("name"), block.block_type)
+    }
+
+    /// What a block's `TYPE_name` attribute leads to.
+    pub fn named(&self, holder: &Block, block_type: &str) -> Link<'_> {
+        self.follow(holder.get(&format!("{block_type}_name")), block_type)
+    }
+
+    /// The references that requests really follow from this block.
+    pub fn live_references<'g>(&'g self, block: &'g Block<'g>) -> impl Iterator<Item = (Reference<'g>, Link<'g>)> {
+        let is_idle = |reference: &Reference| block.is_path_based() && ![LISTENER, PATH_MAP].contains(&reference.target);
+        let live = references::of(block).into_iter().filter(move |reference| !is_idle(reference));
+        live.map(|reference| (reference, self.follow(reference.name, reference.target)))
+    }
+
+    fn place(&self, block: &Block) -> Place<'v> {
+        self.differ.root().at(block.block_type).element()
+    }
+
+    /// Equal for blocks that mean the same apart from those attributes. None if an input is unknown.
+    pub fn fingerprint(&self, block: &Block, left_out: &[&str]) -> Option<u64> {
+        let place = self.place(block);
+        let is_unknown = |(name, value): &(_, Value)| {
+            let name: &std::borrow::Cow<str> = name;
+            value.any(&|part| part.is_unknown()) && !left_out.contains(&&**name) && self.differ.has_unknown_input(value, place.at(name))
+        };
+        (!block.value.members().iter().any(is_unknown)).then(|| self.differ.fingerprint_without(block.value, place, left_out))
+    }
+
+    /// The same for an attribute of the gateway itself.
+    pub fn own_fingerprint(&self, attribute: &'static str) -> Option<u64> {
+        let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
+        let is_blank = value.is_blank() || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
+        (!self.differ.has_unknown_input(value, place)).then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
+    }
+
+    /// Covers the block and all that it refers to. References form no cycle.
+    pub fn deep_fingerprint(&self, block: &Block) -> Option<u64> {
+        *block.deep_fingerprint.get_or_init(|| {
+            self.live_references(block).try_fold(self.fingerprint(block, &[])?, |sum, (_, link)| match link {
+                Link::Found(target) => Some(sum.wrapping_add(hash(self.deep_fingerprint(target)?))),
+                Link::Unsure => None,
+                Link::Missing | Link::Unset => Some(sum),
+            })
+        })
+    }
+
+    pub fn tier(&self) -> &str {
+        self.value.block("sku").get("tier").text().unwrap_or_default()
+    }
+}

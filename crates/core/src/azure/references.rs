@@ -1,0 +1,89 @@
+//! Which attributes of a gateway's blocks name other blocks.
+
+use super::gateway::*;
+use crate::report::Node;
+use crate::value::Value;
+
+/// The attribute, and the block type that it names. `host_name` and its like name nothing.
+const REFERENCES: [(&str, &str); 21] = [
+    ("backend_address_pool_name", POOL),
+    ("backend_http_settings_name", SETTINGS),
+    ("backend_name", TCP_SETTINGS),
+    ("default_backend_address_pool_name", POOL),
+    ("default_backend_http_settings_name", SETTINGS),
+    ("default_redirect_configuration_name", REDIRECT),
+    ("default_rewrite_rule_set_name", REWRITE),
+    ("frontend_ip_configuration_name", FRONTEND),
+    ("frontend_port_name", PORT),
+    ("http_listener_name", LISTENER),
+    ("listener_name", TCP_LISTENER),
+    ("private_link_configuration_name", PRIVATE_LINK),
+    ("probe_name", PROBE),
+    ("redirect_configuration_name", REDIRECT),
+    ("rewrite_rule_set_name", REWRITE),
+    ("ssl_certificate_name", CERTIFICATE),
+    ("ssl_profile_name", PROFILE),
+    ("target_listener_name", LISTENER),
+    ("trusted_client_certificate_names", CLIENT_CERTIFICATE),
+    ("trusted_root_certificate_names", ROOT_CERTIFICATE),
+    ("url_path_map_name", PATH_MAP),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'v> {
+    pub attribute: &'static str,
+    pub name: &'v Value<'v>,
+    pub target: &'static str,
+}
+
+fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
+    let is_candidate = attribute.ends_with("_name") || attribute.ends_with("_names");
+    is_candidate.then(|| REFERENCES.binary_search_by_key(&attribute, |(name, _)| name).ok()).flatten().map(|at| REFERENCES[at])
+}
+
+/// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.
+fn rank(block_type: &str) -> u8 {
+    match block_type {
+        RULE | TCP_RULE => 0,
+        PATH_MAP => 1,
+        REDIRECT | SETTINGS | TCP_SETTINGS => 2,
+        LISTENER | TCP_LISTENER => 3,
+        FRONTEND | PROFILE => 4,
+        _ => 5,
+    }
+}
+
+/// The references of a block, those of its path rules included.
+pub(super) fn of<'v>(block: &Block<'v>) -> Vec<Reference<'v>> {
+    let mut found = Vec::new();
+    for holder in [block.value].into_iter().chain(block.get("path_rule").items()) {
+        for (attribute, value) in holder.members().iter().filter(|(_, value)| !value.is_blank()) {
+            let Some((attribute, target)) = lookup(attribute) else { continue };
+            let names = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
+            found.extend(names.iter().map(|name| Reference { attribute, name, target }));
+        }
+    }
+    let (attribute, target) = (AUTHENTICATION_CERTIFICATE, AUTHENTICATION_CERTIFICATE);
+    found.extend(block.get(attribute).items().iter().map(|it| Reference { attribute, name: it.get("name"), target }));
+    found.retain(|reference| rank(reference.target) > rank(block.block_type));
+    found
+}
+
+/// Marks the attributes under this block that are references.
+pub(super) fn annotate(block: &mut Node) {
+    for child in &mut block.children {
+        if let Some((_, target)) = lookup(&child.name) {
+            child.each_mut(&mut |part| part.refers_to = Some(target.to_owned()));
+        } else if child.name == AUTHENTICATION_CERTIFICATE {
+            child.each_mut(&mut |part| part.refers_to = (part.name == "name").then(|| AUTHENTICATION_CERTIFICATE.to_owned()));
+        } else {
+            annotate(child);
+        }
+    }
+}
+
+/// Each reference that leads nowhere, with the block that holds it.
+pub(super) fn dangling<'g>(gateway: &'g Gateway) -> impl Iterator<Item = (&'g Block<'g>, Reference<'g>)> {
+    let all = gateway.blocks_of(&NAMED_TYPES).flat_map(|block| of(block).into_iter().map(move |reference| (block, reference)));
+    all.filter(|(_, reference)| matches!(gateway.follow(reference.name, reference.target), Link::Missing))
+}

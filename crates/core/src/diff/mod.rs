@@ -1,0 +1,206 @@
+//! Pairs elements and classifies differences, by what the schema says. It names no resource type.
+//!
+//! ```text
+//! before: probe { name = "a", host = ""   }                          probe    changed
+//! after:  probe { name = "b" }, probe { name = "a", host = null }      a      spurious (host: empty is unset)
+//!                                                                      b      added
+//! ```
+
+mod collections;
+mod fingerprint;
+mod pairing;
+mod place;
+mod printed;
+mod scalars;
+mod show;
+
+pub(crate) use place::Place;
+
+use crate::mask::{self, Secrets};
+use crate::report::{Node, Reason, Shape, Status};
+use crate::schema::{Kind, Schema};
+use crate::value::{NULL, Value, aligned};
+
+/// How much of the tree is wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// Names and statuses of what differs.
+    Statuses,
+    /// With the values, masked.
+    Differences,
+    /// With what is unchanged too.
+    Full,
+    /// With masked values in clear.
+    Revealed,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Differ<'d> {
+    schema: &'d Schema,
+    secrets: &'d Secrets,
+    /// The resource as planned, whose arguments mirrored keys are held against.
+    planned: &'d Value<'d>,
+    is_legacy: bool,
+    /// Whether collections that differ between provider versions have their latest kind.
+    is_recent: bool,
+    detail: Detail,
+    /// Comparing a saved state with its refresh, which fills in zeros and plans nothing.
+    is_refresh: bool,
+    /// Pairing and comparing as Terraform's renderer does.
+    is_literal: bool,
+}
+
+impl<'d> Differ<'d> {
+    pub fn new(schema: &'d Schema, secrets: &'d Secrets, before: &Value, planned: &'d Value<'d>, detail: Detail) -> Self {
+        let is_recent = schema.is_recent(before) || schema.is_recent(planned);
+        Self { schema, secrets, planned, is_legacy: schema.is_legacy(), is_recent, detail, is_refresh: false, is_literal: false }
+    }
+
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn for_refresh(self) -> Self {
+        Self { is_refresh: true, ..self }
+    }
+
+    pub fn root(&self) -> Place<'d> {
+        Place::root(&self.schema.root)
+    }
+
+    /// The resource's attributes and block types. A null side is a resource that does not exist.
+    pub fn resource(&self, before: &Value, after: &Value) -> Vec<Node> {
+        let exists = |side| Some(side).filter(|side: &&Value| !side.is_null());
+        match self.compare(exists(before), exists(after), self.root()) {
+            node if node.shape == Shape::Block => node.children,
+            node if node.status == Status::Unchanged => Vec::new(),
+            node => vec![Node { name: "(whole object)".to_owned(), ..node }],
+        }
+    }
+
+    /// `None` is a side on which the thing does not exist, which is more than its being null.
+    fn compare(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+        let mut node = match (before, after) {
+            (Some(before), Some(after)) if self.detail < Detail::Full && before == after => Node::default(),
+            (Some(before), Some(after)) => self.both(before, after, place),
+            (None, None) => Node::default(),
+            _ => self.structure(before, after, place),
+        };
+        self.collapse_if_masked(&mut node, before, after);
+        node
+    }
+
+    fn both(&self, before: &Value, after: &Value, place: Place) -> Node {
+        if after.is_unknown() || before.is_unknown() {
+            let is_recomputed = place.is_computed && !self.is_literal;
+            let node = self.leaf(Status::Unknown, Some(before), Some(after), place);
+            return if is_recomputed { spurious(node, Reason::Recomputed) } else { node };
+        }
+        if let Some(reason) = self.excuse(before, after, place) {
+            return spurious(self.leaf(Status::Changed, Some(before), Some(after), place), reason);
+        }
+        match (before, after) {
+            _ if !before.is_collection() && !after.is_collection() => self.scalars(before, after, place),
+            (null, empty) | (empty, null) if null.is_null() && empty.is_empty() => {
+                self.leaf(Status::Changed, Some(before), Some(after), place)
+            }
+            _ if before.is_null() && !place.field.mirrors.is_empty() => self.structure(Some(before), Some(after), place),
+            _ if before.is_null() => self.structure(None, Some(after), place),
+            _ if after.is_null() => self.structure(Some(before), None, place),
+            _ if before.is_list() == after.is_list() && before.is_object() == after.is_object() => {
+                self.structure(Some(before), Some(after), place)
+            }
+            _ => {
+                let (old, new) = (self.compare(Some(before), None, place), self.compare(None, Some(after), place));
+                let children = vec![Node { name: "#1".to_owned(), ..old }, Node { name: "#2".to_owned(), ..new }];
+                Node { status: Status::Changed, shape: Shape::Values, note: Some("its type changes".to_owned()), children, ..Node::default() }
+            }
+        }
+    }
+
+    /// Two collections of one kind, or anything that is on one side only.
+    fn structure(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+        let sample = after.or(before).unwrap_or(&NULL);
+        if sample.is_list() {
+            self.list(before, after, place)
+        } else if sample.is_object() {
+            self.object(before, after, place)
+        } else {
+            self.one_sided_scalar(before, after, place)
+        }
+    }
+
+    fn object(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+        let (old, new) = (before.unwrap_or(&NULL), after.unwrap_or(&NULL));
+        let (is_block, element) = (place.is_block(), place.field.map_element());
+        let looks_like_block = is_block || (place.is_element && place.field.kind != Kind::Map);
+        let mut children = Vec::new();
+        for (name, old_member, new_member) in aligned(old, new) {
+            let inner = place.member(name, element.as_ref());
+            let child = if is_block {
+                self.attribute([before, after], [old_member, new_member], inner)
+            } else {
+                Some(self.entry(name, [old_member, new_member], before.is_some(), place, inner))
+            };
+            let Some(mut child) = child.filter(|child| self.detail >= Detail::Full || child.status != Status::Unchanged) else {
+                continue;
+            };
+            let is_public = |object| mask::is_public_key(name, object, looks_like_block, self.secrets);
+            child.name_masked = !is_public(if old.is_open() { new } else { old });
+            child.name = match child.name_masked && self.detail != Detail::Revealed {
+                true => format!("#{}", children.len() + 1),
+                false => name.to_owned(),
+            };
+            children.push(child);
+        }
+        if !is_block && old.members().is_empty() && new.members().is_empty() {
+            return self.leaf(presence(before, after).unwrap_or_default(), before, after, place);
+        }
+        parent(if looks_like_block { Shape::Block } else { Shape::Map }, children, presence(before, after))
+    }
+
+    /// In a block, an absent attribute is a null one, and one that was never set is not worth a row.
+    fn attribute(&self, blocks: [Option<&Value>; 2], members: [Option<&Value>; 2], place: Place) -> Option<Node> {
+        let [before, after] = [0, 1].map(|side| blocks[side].map(|_| members[side].unwrap_or(&NULL)));
+        let is_unset = |value: &Value| value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block));
+        let is_idle = match (before, after) {
+            (Some(before), Some(after)) => before == after && (before.is_null() || (before.is_empty() && place.field.is_block)),
+            _ => before.or(after).is_none_or(is_unset),
+        };
+        (!is_idle).then(|| self.compare(before, after, place))
+    }
+
+    fn entry(&self, key: &str, [before, after]: [Option<&Value>; 2], map_existed: bool, map: Place, place: Place) -> Node {
+        let node = self.compare(before, after, place);
+        let is_new_key = before.is_none() && map_existed && !self.is_refresh && !self.is_literal;
+        let mut mirrors = map.field.mirrors.iter().filter(|mirror| mirror.key == key);
+        match after {
+            Some(value) if is_new_key && mirrors.any(|mirror| mirror.agrees(value, self.planned)) => {
+                Node { planned: Some(Status::Added), ..spurious(node, Reason::MirroredSetting) }
+            }
+            _ => node,
+        }
+    }
+}
+
+/// The status of a thing that is on one side only.
+fn presence(before: Option<&Value>, after: Option<&Value>) -> Option<Status> {
+    match (before, after) {
+        (None, _) => Some(Status::Added),
+        (_, None) => Some(Status::Removed),
+        _ => None,
+    }
+}
+
+fn parent(shape: Shape, children: Vec<Node>, presence: Option<Status>) -> Node {
+    let mut node = Node { shape, children, ..Node::default() };
+    match presence {
+        Some(status) => node.status = status,
+        None => node.settle(),
+    }
+    node
+}
+
+fn spurious(node: Node, reason: Reason) -> Node {
+    Node { status: Status::Spurious, reason: Some(reason), note: None, ..node }
+}

@@ -1,0 +1,140 @@
+//! The `after` that Terraform would plan with a list: the prior value, copied over each path.
+
+use super::Rules;
+use super::resolve::NO_EFFECT;
+use crate::plan::{Change, Path, Plan, Step};
+use crate::report::{Action, Finding, Severity};
+use crate::schema::{Schema, Source};
+use crate::value::{NULL, Value, aligned};
+use crate::words::{code, some_of};
+
+/// A planned change on which lists can be tried.
+pub(crate) struct Subject<'s, 'a> {
+    pub plan: &'a Plan,
+    pub change: &'a Change,
+    pub schema: &'s Schema,
+    pub before: &'s Value<'a>,
+    pub after: &'s Value<'a>,
+}
+
+pub(crate) struct Outcome<'a> {
+    pub after: Value<'a>,
+    pub action: Action,
+    pub warnings: Vec<Finding>,
+    /// Keys that this Terraform ignores only once the configuration has them.
+    pub placeholders: Vec<Path>,
+}
+
+impl<'a> Subject<'_, 'a> {
+    pub fn what_if(&self, rules: &Rules) -> Outcome<'a> {
+        let untouched = || Outcome { after: self.after.clone(), action: self.change.action, warnings: Vec::new(), placeholders: Vec::new() };
+        let idle = |message: &str, cure: &str| {
+            let finding = Finding::new(NO_EFFECT, Severity::Warning, message, cure);
+            Outcome { warnings: Vec::from_iter((rules.all || !rules.rules.is_empty()).then_some(finding)), ..untouched() }
+        };
+        match self.change.action {
+            Action::Create => return idle("Rules do not apply to a create.", "They count from the next plan on."),
+            Action::Delete | Action::Forget => return idle("Rules do not stop a resource from being removed.", "`prevent_destroy` does."),
+            _ if !self.before.is_object() || !self.after.is_object() => return untouched(),
+            _ => {}
+        }
+        let mut outcome = untouched();
+        self.copy_prior(rules, &mut outcome);
+        if self.change.action.is_replace() {
+            if !self.averts_replace(&outcome.after) {
+                return idle(
+                    "The resource is still replaced, and the new one gets the configured values: what these rules would keep is lost.",
+                    "Remove the cause of the replacement first.",
+                );
+            }
+            outcome.action = Action::Update;
+            self.plan_as_update(&mut outcome.after);
+        }
+        outcome
+    }
+
+    fn copy_prior(&self, rules: &Rules, outcome: &mut Outcome<'a>) {
+        if rules.all {
+            outcome.after = self.before.clone();
+            return;
+        }
+        let mut unreached = Vec::new();
+        for path in rules.rules.iter().flat_map(|rule| &rule.path) {
+            let copied = match path.0.split_last() {
+                Some((Step::Key(key), map)) => self.copy_key(&Path(map.to_vec()), key, rules, outcome),
+                _ => self.copy_value(path, &mut outcome.after),
+            };
+            unreached.extend(copied.is_none().then(|| code(path)));
+        }
+        self.carry_to_followers(&mut outcome.after);
+        if !unreached.is_empty() {
+            let message = format!("Terraform skips {}: that place is missing or unknown on one side.", some_of(&unreached, 5));
+            outcome.warnings.push(Finding::new(NO_EFFECT, Severity::Warning, message, "Check the index or key, or ignore the whole attribute."));
+        }
+        if !outcome.placeholders.is_empty() && !rules.assume_placeholders {
+            let keys: Vec<String> = outcome.placeholders.iter().map(code).collect();
+            let message = format!("Before 0.14, Terraform ignores a key only if the configuration has it. It lacks {}.", some_of(&keys, 5));
+            let cure = "Give each such key a placeholder value in the configuration, or upgrade Terraform.";
+            outcome.warnings.push(Finding::new(NO_EFFECT, Severity::Warning, message, cure));
+        }
+    }
+
+    fn copy_value(&self, path: &Path, after: &mut Value<'a>) -> Option<()> {
+        if let [Step::Attribute(name)] = &path.0[..] {
+            after.set_member(name, self.before.member(name).cloned());
+        } else {
+            let prior = path.find(self.before)?.clone();
+            *path.find_mut(after)? = prior;
+        }
+        Some(())
+    }
+
+    fn copy_key(&self, map: &Path, key: &str, rules: &Rules, outcome: &mut Outcome<'a>) -> Option<()> {
+        let prior = map.find(self.before)?.member(key);
+        let planned = map.find_mut(&mut outcome.after).filter(|planned| !planned.is_unknown())?;
+        let is_configured = planned.member(key).is_some();
+        if self.plan.is_before([0, 14, 0]) {
+            prior?;
+            if !is_configured {
+                outcome.placeholders.push(Path([&map.0[..], &[Step::Key(key.to_owned())]].concat()));
+                if !rules.assume_placeholders {
+                    return Some(());
+                }
+            }
+        }
+        planned.set_member(key, prior.cloned());
+        (prior.is_some() || is_configured).then_some(())
+    }
+
+    /// The provider works a map such as `tags_all` out from the one that it follows.
+    fn carry_to_followers(&self, after: &mut Value<'a>) {
+        for (name, field) in self.schema.root.fields.iter().flat_map(|fields| fields.iter()) {
+            let Some(source) = field.follows else { continue };
+            let (planned, kept) = (self.after.get(source), after.get(source).clone());
+            let Some(follower) = after.member_mut(name).filter(|follower| !follower.is_unknown()) else { continue };
+            for (key, ..) in aligned(planned, &kept).filter(|(_, planned, kept)| planned != kept) {
+                follower.set_member(key, self.before.get(name).member(key).cloned());
+            }
+        }
+    }
+
+    fn averts_replace(&self, after: &Value) -> bool {
+        let forcing = self.plan.replace_paths(self.change).unwrap_or_default();
+        let is_forced_by_values = self.change.reason.as_deref().is_none_or(|reason| reason == "replace_because_cannot_update");
+        let is_kept = |path: &Path| path.find(after).unwrap_or(&NULL) == path.find(self.before).unwrap_or(&NULL);
+        is_forced_by_values && !forcing.is_empty() && forcing.iter().all(is_kept)
+    }
+
+    /// A replace is planned like a create. An update keeps what the configuration does not set.
+    fn plan_as_update(&self, after: &mut Value<'a>) {
+        let expressions = self.plan.expressions(self.change);
+        for (name, planned) in after.members_mut() {
+            let (prior, source) = (self.before.get(name), self.schema.root.field(name).source);
+            let is_unconfigured = name == "id" || (expressions.is_object() && expressions.member(name).is_none());
+            let is_filled_in = planned.is_unknown() && (source == Source::Computed || (is_unconfigured && source == Source::Either));
+            if is_filled_in || (self.schema.is_legacy() && planned.is_null() && prior.is_zero()) {
+                *planned = prior.clone();
+            }
+        }
+    }
+}

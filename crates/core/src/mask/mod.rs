@@ -1,0 +1,105 @@
+//! Decides what may be shown. After [`conceal`], every later stage can print whatever is open.
+
+mod copies;
+mod names;
+mod rules;
+mod shapes;
+
+use foldhash::{HashMap, HashSet};
+
+pub(crate) use copies::Secrets;
+
+use crate::schema::Field;
+use crate::value::{Secrecy, Value};
+use rules::Rules;
+
+/// What stands in for a masked value in running text.
+pub(crate) const MASKED: &str = "(sensitive)";
+
+/// Masks the versions of one object. What is masked in one is masked in all.
+pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
+    for version in versions.iter_mut() {
+        Rules::masking(secrets).apply(version, field);
+    }
+    if let Some((first, others)) = versions.split_first_mut() {
+        // With more than two, the second round carries back what the first gathered.
+        for _ in 0..others.len().min(2) {
+            others.iter_mut().for_each(|other| share_marks(first, other, field));
+        }
+    }
+    let mut hidden_keys = HashSet::default();
+    for version in versions.iter_mut() {
+        each_covered_key(version, field, &mut |key, _| {
+            hidden_keys.insert(key.scalar_hash());
+        });
+    }
+    if hidden_keys.is_empty() {
+        return;
+    }
+    let mut public = HashSet::default();
+    versions.iter().for_each(|version| find_open(version, &hidden_keys, &mut public));
+    for version in versions.iter_mut() {
+        each_covered_key(version, field, &mut |key, schema_explains| {
+            let is_secret = key.sealed().is_some_and(|key| key.satisfies(|key| secrets.include_short(key)));
+            if public.contains(&key.scalar_hash()) || (schema_explains && !is_secret) {
+                key.uncover();
+            }
+        });
+    }
+}
+
+/// Whether a key of this object may be shown, given whether the schema or its place says that
+/// the object is a block.
+pub(crate) fn is_public_key(key: &str, object: &Value, is_block: bool, secrets: &Secrets) -> bool {
+    let is_attribute_name = is_block && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    (object.is_open() || is_attribute_name || names::is_well_known_key(key)) && !secrets.taint(key)
+}
+
+fn share_marks(one: &mut Value, other: &mut Value, field: &Field) {
+    let secrecy = one.secrecy().max(other.secrecy());
+    one.hide(secrecy);
+    other.hide(secrecy);
+    for (name, member) in one.members_mut() {
+        if let Some(counterpart) = other.member_mut(name) {
+            share_marks(member, counterpart, field.field(name));
+        }
+    }
+    let has_marks = |list: &Value| list.any(&|part| !part.is_open());
+    if one.items().is_empty() || other.items().is_empty() || !(has_marks(one) || has_marks(other)) {
+        return;
+    }
+    let key = field.key_of(one.items().iter());
+    let identity = |item: &Value| key.map_or(item, |key| item.get(key)).scalar_hash();
+    let positions: HashMap<u64, usize> = other.items().iter().enumerate().map(|(at, item)| (identity(item), at)).collect();
+    for (at, item) in one.items_mut().iter_mut().enumerate() {
+        let same = positions.get(&identity(item)).copied().filter(|_| key.is_some() || !item.is_collection());
+        for at in same.into_iter().chain(Some(at).filter(|at| key.is_none() && same != Some(*at))) {
+            if let Some(counterpart) = other.items_mut().get_mut(at) {
+                share_marks(item, counterpart, field);
+            }
+        }
+    }
+}
+
+/// Visits the key of each block that is hidden only because its whole collection is, and says
+/// whether a sensitive attribute in the schema explains that.
+fn each_covered_key(value: &mut Value, field: &Field, visit: &mut impl FnMut(&mut Value, bool)) {
+    if value.secrecy() >= Secrecy::Covered
+        && let Some(key) = field.key_of(value.items().iter())
+    {
+        let schema_explains = value.secrecy() == Secrecy::Secret && !field.sensitive && field.has_sensitive_field();
+        let keys = value.items_mut().iter_mut().filter_map(|item| item.member_mut(key));
+        keys.filter(|key| key.secrecy() == Secrecy::Covered).for_each(|key| visit(key, schema_explains));
+    }
+    value.items_mut().iter_mut().filter(|item| item.is_collection()).for_each(|item| each_covered_key(item, field, visit));
+    for (name, member) in value.members_mut().filter(|(_, member)| member.is_collection()) {
+        each_covered_key(member, field.field(name), visit);
+    }
+}
+
+fn find_open(value: &Value, wanted: &HashSet<u64>, found: &mut HashSet<u64>) {
+    if value.text().is_some() && wanted.contains(&value.scalar_hash()) {
+        found.insert(value.scalar_hash());
+    }
+    value.children().for_each(|child| find_open(child, wanted, found));
+}

@@ -1,0 +1,47 @@
+//! A map key that the provider writes from other arguments, and strips again when it reads.
+
+use crate::value::Value;
+
+#[derive(Clone)]
+pub(crate) struct Mirror {
+    pub key: &'static str,
+    /// Literal text with `{dotted.paths}` of arguments in it.
+    template: &'static str,
+    /// Arguments that must be true for the provider to write the key.
+    conditions: &'static str,
+}
+
+impl Mirror {
+    /// Reads `KEY TEMPLATE [if ARGUMENT...]`.
+    pub(super) fn parse(definition: &'static str) -> Option<Self> {
+        let (key, rest) = definition.split_once(' ')?;
+        let (template, conditions) = rest.split_once(" if ").unwrap_or((rest, ""));
+        Some(Self { key, template, conditions })
+    }
+
+    pub fn arguments(&self) -> impl Iterator<Item = &'static str> {
+        self.template.split(['{', '}']).skip(1).step_by(2)
+    }
+
+    /// Whether the provider would write exactly this value for that resource.
+    pub fn agrees(&self, value: &Value, resource: &Value) -> bool {
+        let argument = |path: &str| path.split('.').fold(resource, |block, name| block.block(name)).clone();
+        if !self.conditions.split_whitespace().all(|condition| argument(condition).is_set()) {
+            return false;
+        }
+        let mut written = String::new();
+        for (position, part) in self.template.split(['{', '}']).enumerate() {
+            if position % 2 == 0 {
+                written.push_str(part);
+                continue;
+            }
+            // The text is only compared.
+            match argument(part).reveal() {
+                Some(text) if !text.as_str().is_empty() => written.push_str(text.as_str()),
+                _ => return false,
+            }
+        }
+        let same = |text: &str| text == written || matches!((text, &*written), ("1", "true") | ("0", "false"));
+        value.sealed().is_some_and(|text| text.satisfies(same))
+    }
+}

@@ -1,0 +1,94 @@
+//! Reads the output of `terraform providers schema -json`.
+
+use std::sync::Arc;
+
+use super::{Field, Fields, Kind, Source, table};
+use crate::Error;
+use crate::value::Value;
+
+/// Condenses provider schemas, oldest version first, into the text of a table.
+#[doc(hidden)]
+pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
+    let mut types = Fields::new();
+    for json in versions {
+        let document = Value::parse(json).map_err(|_| Error::NotASchema)?;
+        let providers = document.member("provider_schemas").ok_or(Error::NotASchema)?;
+        let resources = providers.children().flat_map(|provider| provider.get("resource_schemas").members());
+        let root = |resource: &Value| Field { fields: Some(block(resource.get("block"))), ..Field::default() };
+        types = merge(&types, &resources.map(|(name, resource)| ((**name).into(), root(resource))).collect());
+    }
+    Ok(table::write(&types))
+}
+
+fn block(description: &Value) -> Arc<Fields> {
+    let attributes = description.get("attributes").members().iter().map(|(name, it)| ((**name).into(), attribute(it)));
+    let blocks = description.get("block_types").members().iter().map(|(name, it)| {
+        ((**name).into(), Field { is_block: true, ..nested(it, it.get("block")) })
+    });
+    Arc::new(attributes.chain(blocks).collect())
+}
+
+fn nested(nesting: &Value, contents: &Value) -> Field {
+    let kind = match nesting.get("nesting_mode").text() {
+        Some("list") => Kind::List,
+        Some("set") => Kind::Set,
+        Some("map") => Kind::Map,
+        _ => Kind::Object,
+    };
+    let single = matches!(kind, Kind::List | Kind::Set) && nesting.get("max_items").integer() == Some(1);
+    Field { kind, single, fields: Some(block(contents)), ..Field::default() }
+}
+
+fn attribute(description: &Value) -> Field {
+    let shape = match description.member("nested_type") {
+        Some(nesting) => nested(nesting, nesting),
+        None => of_type(description.get("type")),
+    };
+    let source = match (description.get("computed").is_set(), description.get("optional").is_set()) {
+        (true, true) => Source::Either,
+        (true, false) => Source::Computed,
+        (false, _) => Source::Input,
+    };
+    Field { source, sensitive: description.get("sensitive").is_set(), ..shape }
+}
+
+/// Types are written like `["set", ["object", {"name": "string"}]]`.
+fn of_type(description: &Value) -> Field {
+    let [constructor, inner, ..] = description.items() else { return Field::default() };
+    let kind = match constructor.text() {
+        Some("list") => Kind::List,
+        Some("set") => Kind::Set,
+        Some("map") => Kind::Map,
+        Some("object") => {
+            let fields = inner.members().iter().map(|(name, it)| ((**name).into(), of_type(it))).collect();
+            return Field { kind: Kind::Object, fields: Some(Arc::new(fields)), ..Field::default() };
+        }
+        _ => return Field::default(),
+    };
+    let element = of_type(inner);
+    Field { kind, fields: element.fields.filter(|_| element.kind == Kind::Object), ..Field::default() }
+}
+
+/// Where versions disagree, takes the reading that hides the fewest changes and the most secrets.
+fn merge(older: &Fields, newer: &Fields) -> Fields {
+    let mut merged = older.clone();
+    for (name, new) in newer {
+        let mut field = new.clone();
+        if let Some(old) = older.get(name) {
+            field.sensitive |= old.sensitive;
+            field.single &= old.single;
+            field.varies = old.varies || (old.kind != new.kind && [old.kind, new.kind].contains(&Kind::Set));
+            field.source = match (old.source, new.source) {
+                (old, new) if old == new => new,
+                // An optional and computed `id` would claim the legacy SDK for a version that left it.
+                _ if &**name == "id" => Source::Input,
+                _ => Source::Either,
+            };
+            if let (Some(old), Some(new)) = (&old.fields, &new.fields) {
+                field.fields = Some(Arc::new(merge(old, new)));
+            }
+        }
+        merged.insert(name.clone(), field);
+    }
+    merged
+}

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs what a Makefile target needs and does not find. Tools go in .tools/, which the Makefile puts on PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=$PWD/.tools
+export PATH=$tools/conda/bin:$tools/bin:$PATH
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+    echo "setup: $*" >&2
+    exit 1
+}
+
+debian_package() {
+    has apt-get && [ "$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq "$1" >/dev/null
+}
+
+wasm_target() {
+    if has rustc && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+        return
+    elif has micromamba; then
+        micromamba create -q -y -p "$tools/conda" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+    elif has rustup; then
+        rustup target add wasm32-unknown-unknown
+    else
+        fail "Rust is missing. Install rustup or micromamba, and run this again."
+    fi
+}
+
+# The command must have the very version of the crate.
+wasm_bindgen() {
+    local version
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
+        # It runs for a second, so optimising it would only make the first build slower.
+        CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --root "$tools" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+    fi
+}
+
+node_packages() {
+    has npm || fail "The browser tests need Node.js 20 or later, with npm."
+    [ e2e/node_modules/.package-lock.json -nt e2e/package-lock.json ] || npm ci --prefix e2e --no-audit --no-fund
+}
+
+# e2e/browser.ts looks in the same places.
+browser() {
+    [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || debian_package chromium ||
+        (cd e2e && npx playwright install chromium)
+}
+
+linters() {
+    if has shellcheck && has actionlint; then
+        return
+    fi
+    has micromamba || fail "Linting needs shellcheck and actionlint on PATH, or micromamba to install them."
+    micromamba create -q -y -p "$tools/linters" -c conda-forge shellcheck actionlint
+    mkdir -p "$tools/bin"
+    ln -sf ../linters/bin/shellcheck ../linters/bin/actionlint "$tools/bin/"
+}
+
+case ${1:-} in
+rust) wasm_target ;;
+site) wasm_target && wasm_bindgen ;;
+browser) node_packages && browser ;;
+linters) wasm_target && node_packages && linters ;;
+*) fail "usage: setup.sh rust|site|browser|linters" ;;
+esac
