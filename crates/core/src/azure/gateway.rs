@@ -31,6 +31,8 @@ pub(super) const TCP_LISTENER: &str = "listener";
 pub(super) const TCP_RULE: &str = "routing_rule";
 pub(super) const TCP_SETTINGS: &str = "backend";
 
+pub(super) const LISTENERS: [&str; 2] = [LISTENER, TCP_LISTENER];
+pub(super) const RULES: [&str; 2] = [RULE, TCP_RULE];
 pub(super) const NAMED_TYPES: [&str; 19] = [
     LISTENER, TCP_LISTENER, RULE, TCP_RULE, PATH_MAP, REDIRECT, REWRITE, SETTINGS, TCP_SETTINGS, PROBE, POOL, PORT, FRONTEND,
     CERTIFICATE, PROFILE, ROOT_CERTIFICATE, CLIENT_CERTIFICATE, AUTHENTICATION_CERTIFICATE, PRIVATE_LINK,
@@ -40,6 +42,7 @@ pub(super) struct Block<'v> {
     pub block_type: &'static str,
     pub value: &'v Value<'v>,
     deep_fingerprint: OnceCell<Option<u64>>,
+    essence: OnceCell<Option<u64>>,
 }
 
 impl<'v> Block<'v> {
@@ -63,6 +66,16 @@ impl<'v> Block<'v> {
     /// The same for the block's other version, and for its name when masked.
     pub fn identity(&self) -> u64 {
         hash((self.block_type, name_hash(self.get("name"))))
+    }
+
+    pub fn is_listener(&self) -> bool {
+        LISTENERS.contains(&self.block_type)
+    }
+
+    /// A listener's hosts, as they are written. None at all means any host.
+    pub fn hosts(&self) -> impl Iterator<Item = &'v Value<'v>> + Clone + use<'v> {
+        let (one, several) = (self.get("host_name"), self.get("host_names"));
+        [one].into_iter().chain(several.is_unknown().then_some(several)).chain(several.items()).filter(|host| !host.is_blank())
     }
 
     pub fn is_path_based(&self) -> bool {
@@ -129,7 +142,7 @@ impl<'v> Gateway<'v> {
                     Some(name) => _ = blocks.by_name.entry(name).or_insert(blocks.all.len()),
                     None => blocks.has_unknown_names = true,
                 }
-                blocks.all.extend(value.is_object().then(|| Block { block_type, value, deep_fingerprint: OnceCell::new() }));
+                blocks.all.extend(value.is_object().then(|| Block { block_type, value, deep_fingerprint: OnceCell::new(), essence: OnceCell::new() }));
             }
             (block_type, blocks)
         };
@@ -182,7 +195,7 @@ impl<'v> Gateway<'v> {
     }
 
     /// Equal for blocks that mean the same apart from those attributes. None if an input is unknown.
-    pub fn fingerprint(&self, block: &Block, left_out: &[&str]) -> Option<u64> {
+    fn fingerprint(&self, block: &Block, left_out: &[&str]) -> Option<u64> {
         let place = self.place(block);
         let is_unknown = |(name, value): &(_, Value)| {
             let name: &std::borrow::Cow<str> = name;
@@ -207,6 +220,59 @@ impl<'v> Gateway<'v> {
                 Link::Missing | Link::Unset => Some(sum),
             })
         })
+    }
+
+    /// What the block does to a request, whatever it and its neighbours are called.
+    pub fn essence(&self, block: &Block) -> Option<u64> {
+        *block.essence.get_or_init(|| {
+            let references = references::of(block);
+            let mut left_out: Vec<&str> = references.iter().map(|reference| reference.attribute).collect();
+            left_out.dedup();
+            // Network interfaces join a pool by name, and Azure does not return a certificate's data.
+            let is_only_a_name = match block.block_type {
+                POOL => block.get("fqdns").is_blank() && block.get("ip_addresses").is_blank(),
+                CERTIFICATE | ROOT_CERTIFICATE | CLIENT_CERTIFICATE | AUTHENTICATION_CERTIFICATE => {
+                    block.get("data").is_blank() && block.get("key_vault_secret_id").is_blank()
+                }
+                _ => false,
+            };
+            left_out.extend((!is_only_a_name).then_some("name"));
+            if block.is_listener() {
+                left_out.extend(["host_name", "host_names", "protocol", "firewall_policy_id"]);
+            }
+            let is_part = |target| matches!(target, ROOT_CERTIFICATE | CLIENT_CERTIFICATE | AUTHENTICATION_CERTIFICATE | PRIVATE_LINK);
+            references.iter().filter(|it| is_part(it.target)).try_fold(self.fingerprint(block, &left_out)?, |sum, part| {
+                Some(sum.wrapping_add(hash(self.essence_at(self.follow(part.name, part.target))?)))
+            })
+        })
+    }
+
+    /// The essence of what a name leads to.
+    pub fn essence_at(&self, link: Link) -> Option<u64> {
+        match link {
+            Link::Found(block) => self.essence(block),
+            Link::Unset => Some(0),
+            Link::Missing => Some(1),
+            Link::Unsure => None,
+        }
+    }
+
+    /// Equal for ids that differ only in letter case. None if it is unknown.
+    pub fn id_fingerprint(id: &Value) -> Option<u64> {
+        (!id.is_unknown()).then(|| id.sealed().filter(|_| id.is_set()).map_or(0, |id| id.folded_hash()))
+    }
+
+    pub fn listener_of(&self, rule: &Block) -> Link<'_> {
+        self.named(rule, if rule.block_type == TCP_RULE { TCP_LISTENER } else { LISTENER })
+    }
+
+    pub fn port_of(&self, listener: &Block) -> Option<u16> {
+        self.named(listener, PORT).block()?.get("port").integer()?.try_into().ok()
+    }
+
+    /// Whether the provider is one that sends an API version in which v2 rules need a priority.
+    pub fn is_recent(&self) -> bool {
+        self.differ.is_recent()
     }
 
     pub fn tier(&self) -> &str {

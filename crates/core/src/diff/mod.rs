@@ -64,6 +64,10 @@ impl<'d> Differ<'d> {
         Self { is_refresh: true, ..self }
     }
 
+    pub fn is_recent(&self) -> bool {
+        self.is_recent
+    }
+
     pub fn root(&self) -> Place<'d> {
         Place::root(&self.schema.root)
     }

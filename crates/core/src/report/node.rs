@@ -202,6 +202,13 @@ pub struct BlockRef {
     pub name: String,
 }
 
+impl BlockRef {
+    /// The block of that type and name.
+    pub fn new(block_type: &str, name: &str) -> Self {
+        Self { block_type: block_type.to_owned(), name: name.to_owned() }
+    }
+}
+
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -285,7 +292,7 @@ impl Node {
             _ => None,
         };
         let reason = self.reason.filter(|_| self.rule.is_none()).map(|reason| reason.explanation().to_owned());
-        let origin = self.origin.map(|origin| origin.explanation().to_owned());
+        let origin = self.origin.filter(|origin| *origin != Origin::Own).map(|origin| origin.explanation().to_owned());
         let serves = (!self.serves.is_empty()).then(|| format!("serves {}", crate::words::some_of(&self.serves, 1)));
         [forces, rule, moved, self.note.clone(), reason, origin, serves].into_iter().flatten().collect()
     }

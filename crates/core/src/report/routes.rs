@@ -83,8 +83,8 @@ pub struct RouteChange {
     pub request: String,
     /// `http`, `https`, `tcp` or `tls`; `*` if it cannot be told.
     pub scheme: String,
-    /// Patterns that the host matches, all of them.
-    pub hosts: Vec<String>,
+    /// The pattern that the host matches.
+    pub host: String,
     /// The frontend port, if it can be told.
     pub port: Option<u16>,
     /// The pattern that the path matches.

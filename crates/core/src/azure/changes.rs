@@ -1,0 +1,65 @@
+//! What the diff says about a gateway's blocks, found by name.
+
+use foldhash::HashMap;
+
+use super::gateway::Block;
+use crate::report::{Action, BlockRef, Cause, Node, Status};
+use crate::words::some_of;
+
+pub(super) struct Changes<'d> {
+    pub action: Action,
+    /// What matters, by block type and name. The empty name is the whole type.
+    nodes: HashMap<(&'d str, &'d str), &'d Node>,
+}
+
+impl<'d> Changes<'d> {
+    pub fn new(diff: &'d [Node], action: Action) -> Self {
+        let mut nodes = HashMap::default();
+        for top in diff.iter().filter(|top| top.status.matters()) {
+            nodes.insert((&*top.name, ""), top);
+            nodes.extend(top.children.iter().filter(|part| part.status.matters()).map(|part| ((&*top.name, &*part.name), part)));
+        }
+        Self { action, nodes }
+    }
+
+    /// The attribute or block type, if its change matters.
+    pub fn top(&self, name: &str) -> Option<&'d Node> {
+        self.nodes.get(&(name, "")).copied()
+    }
+
+    /// Whether the provider will send this block type anew.
+    pub fn touches(&self, block_type: &str) -> bool {
+        self.action == Action::Create || self.action.is_replace() || self.top(block_type).is_some()
+    }
+
+    pub fn status(&self, block: &Block) -> Status {
+        let name = block.get("name").text();
+        name.and_then(|name| self.nodes.get(&(block.block_type, name))).map_or(Status::Unchanged, |node| node.status)
+    }
+
+    pub fn path_rule_status(&self, map: &Block, name: &str) -> Status {
+        let Some(node) = self.nodes.get(&(map.block_type, map.name())) else { return Status::Unchanged };
+        match node.child("path_rule").and_then(|rules| rules.child(name)) {
+            Some(rule) if rule.moved => Status::Changed,
+            Some(rule) if rule.status.matters() => rule.status,
+            None if node.sides() != [true; 2] => node.status,
+            _ => Status::Unchanged,
+        }
+    }
+
+    pub fn cause(&self, block: BlockRef) -> Option<Cause> {
+        let node = self.nodes.get(&(&*block.block_type, &*block.name))?;
+        let parts = node.children.iter().filter(|part| part.status.matters() && !node.shape.is_block_type());
+        let is_reordered = |part: &Node| part.children.iter().any(|it| it.moved) && !part.children.iter().any(|it| it.status.matters());
+        let parts: Vec<String> = parts.map(|part| format!("{}{}", if is_reordered(part) { "the order of " } else { "" }, part.name)).collect();
+        let change = match node.status {
+            Status::Added => "is added".to_owned(),
+            Status::Removed => "is removed".to_owned(),
+            Status::Unknown if parts.is_empty() => "is known only after apply".to_owned(),
+            Status::Unknown => format!("gets {} only at apply", some_of(&parts, 3)),
+            _ if parts.is_empty() => "changes".to_owned(),
+            _ => format!("changes {}", some_of(&parts, 3)),
+        };
+        Some(Cause { block, change })
+    }
+}

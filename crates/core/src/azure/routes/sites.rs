@@ -1,0 +1,142 @@
+//! Each listener with all that lies behind it: the picture's chains, and the hosts that a block serves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Branch;
+use super::fate::targets;
+use super::request::url;
+use super::trace::{hosts_of, key_facts};
+use crate::azure::changes::Changes;
+use crate::azure::gateway::*;
+use crate::report::{Site, Status, Stop};
+use crate::value::hash;
+
+/// Azure's limits allow half as many. Only rules that share huge path maps come near it.
+const MOST_BRANCHES: usize = 80_000;
+
+fn is_too_tangled(gateway: &Gateway) -> bool {
+    let owners = gateway.blocks_of(&RULES).filter_map(|rule| Branch::owner_for(gateway, rule).block());
+    owners.map(|owner| owner.get("path_rule").items().len()).sum::<usize>() > MOST_BRANCHES
+}
+
+/// The hosts of each block, by its type and name.
+pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g str, &'g str), BTreeSet<&'g str>> {
+    let mut served: HashMap<_, BTreeSet<_>> = HashMap::default();
+    let is_untangled = !is_too_tangled(gateway);
+    for rule in gateway.blocks_of(&RULES).filter(|_| is_untangled) {
+        let Some(listener) = gateway.listener_of(rule).block() else { continue };
+        let hosts = listener.hosts().map(shown).chain(listener.hosts().next().is_none().then_some("any host"));
+        let mut pending = vec![rule];
+        while let Some(block) = pending.pop() {
+            served.entry((block.block_type, block.name())).or_default().extend(hosts.clone());
+            // A redirect's listener serves its own hosts.
+            pending.extend(gateway.live_references(block).filter(|_| block.block_type != REDIRECT).filter_map(|(_, link)| link.block()));
+        }
+    }
+    served
+}
+
+#[derive(Default)]
+struct Drawing {
+    stops: Vec<Stop>,
+    positions: HashMap<u64, usize>,
+    /// Whether each arrow is there before, and after.
+    links: BTreeMap<(usize, usize), [bool; 2]>,
+}
+
+impl Drawing {
+    /// The version after is drawn first, so it gives the labels.
+    fn stop(&mut self, identity: u64, stop: impl FnOnce() -> Stop) -> usize {
+        *self.positions.entry(identity).or_insert_with(|| {
+            self.stops.push(stop());
+            self.stops.len() - 1
+        })
+    }
+
+    fn block(&mut self, column: u8, block: &Block, gateway: &Gateway, changes: &Changes) -> usize {
+        self.stop(block.identity(), || {
+            let parts = [CERTIFICATE, PROFILE, PORT, PROBE].map(|block_type| gateway.named(block, block_type).block());
+            let has_changed_part = parts.iter().flatten().any(|part| changes.status(part) == Status::Changed);
+            let status = Some(changes.status(block)).filter(|status| status.is_real() || !has_changed_part).unwrap_or(Status::Changed);
+            let (label, detail) = match block.block_type {
+                LISTENER | TCP_LISTENER => {
+                    let (scheme, hosts) = (shown(block.get("protocol")).to_ascii_lowercase(), hosts_of(block));
+                    (gateway.port_of(block).map_or(hosts.clone(), |port| url(&scheme, &hosts, port, "")), block.name().to_owned())
+                }
+                RULE | TCP_RULE => {
+                    let priority = block.get("priority").integer().filter(|priority| *priority > 0);
+                    (block.name().to_owned(), priority.map(|priority| format!("priority {priority}")).unwrap_or_default())
+                }
+                POOL => (block.name().to_owned(), targets(gateway, block)),
+                REDIRECT => (block.name().to_owned(), format!("redirect to {}", targets(gateway, block))),
+                _ => (block.name().to_owned(), key_facts(block) + &parts[3].map(|probe| format!(" · {}", probe.name())).unwrap_or_default()),
+            };
+            Stop { column, label, detail, status, block: Some(block.reference()) }
+        })
+    }
+
+    fn chains<'g>(&mut self, side: usize, listener: &Block, rule: &'g Block<'g>, gateway: &'g Gateway, changes: &Changes) {
+        let start = [self.block(0, listener, gateway, changes), self.block(1, rule, gateway, changes)];
+        self.links.entry(start.into()).or_default()[side] = true;
+        for branch in Branch::owner_for(gateway, rule).block().into_iter().flat_map(Branch::within) {
+            let mut chain = vec![start[1]];
+            if branch.owner.block_type == PATH_MAP {
+                let name = branch.path_rule.map_or("default", |rule| shown(rule.get("name")));
+                chain.push(self.stop(hash((branch.owner.identity(), name, branch.paths())), || Stop {
+                    column: 2,
+                    label: branch.paths(),
+                    detail: name.to_owned(),
+                    status: changes.path_rule_status(branch.owner, name),
+                    block: Some(branch.owner.reference()),
+                }));
+            }
+            for (column, block_type) in [(3, branch.settings_type()), (4, POOL), (4, REDIRECT)] {
+                let label = shown(branch.name_of(block_type));
+                let (detail, status) = match branch.link(gateway, block_type) {
+                    Link::Unset => continue,
+                    Link::Found(block) => {
+                        chain.push(self.block(column, block, gateway, changes));
+                        continue;
+                    }
+                    Link::Missing => ("does not exist", Status::Removed),
+                    Link::Unsure => ("cannot tell", Status::Unknown),
+                };
+                chain.push(self.stop(hash((block_type, label)), || Stop { column, label: label.to_owned(), detail: detail.to_owned(), status, block: None }));
+            }
+            chain.windows(2).for_each(|pair| self.links.entry((pair[0], pair[1])).or_default()[side] = true);
+        }
+    }
+
+    fn finish(self, is_affected: bool) -> Site {
+        let status = |sides| match sides {
+            [false, _] => Status::Added,
+            [_, false] => Status::Removed,
+            _ => Status::Unchanged,
+        };
+        let links: Vec<_> = self.links.into_iter().map(|((from, to), sides)| (from, to, status(sides))).collect();
+        let statuses = self.stops.iter().map(|stop| stop.status).chain(links.iter().map(|link| link.2));
+        Site { changed: is_affected || statuses.into_iter().any(Status::matters), stops: self.stops, links }
+    }
+}
+
+pub(super) fn sites(gateways: &[Gateway; 2], changes: &Changes, affected: &HashSet<u64>) -> Vec<Site> {
+    if gateways.iter().any(is_too_tangled) {
+        return Vec::new();
+    }
+    let mut drawings: HashMap<u64, Drawing> = HashMap::default();
+    for (side, gateway) in gateways.iter().enumerate().rev() {
+        for rule in gateway.blocks_of(&RULES) {
+            if let Some(listener) = gateway.listener_of(rule).block() {
+                drawings.entry(listener.identity()).or_default().chains(side, listener, rule, gateway, changes);
+            }
+        }
+    }
+    let mut sites: Vec<Site> = drawings.into_iter().map(|(listener, it)| it.finish(affected.contains(&listener))).collect();
+    sites.sort_by_cached_key(|site| {
+        let Stop { label, detail, .. } = &site.stops[0];
+        (!site.changed, label.split_once("://").map(|(_, host)| host.to_owned()), detail.clone())
+    });
+    sites
+}

@@ -1,0 +1,182 @@
+//! The requests whose fate changes.
+//!
+//! The patterns of both versions divide all requests into finitely many kinds. One witness of
+//! each kind is sent through both, so effects at a distance are found like any other.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::fate::{Outcome, compare};
+use super::request::url;
+use super::router::{BLIND, Router, Socket, Taker};
+use super::{PathIndex, hosts};
+use crate::azure::changes::Changes;
+use crate::azure::gateway::{NAMED_TYPES, RULES};
+use crate::glob;
+use crate::report::{BlockRef, Cause, Fate, RouteChange};
+
+/// Steps of work, far more than a gateway within Azure's limits needs.
+const BUDGET: usize = 20_000_000;
+/// What following one route costs, in those steps.
+const ROUTE_COST: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub rows: Vec<RouteChange>,
+    pub unchanged: usize,
+    /// The identities of the listeners that take any of the rows' requests.
+    pub affected: HashSet<u64>,
+}
+
+struct Builder<'b, 'g> {
+    routers: &'b [Router<'g>; 2],
+    changes: &'b Changes<'b>,
+    budget: usize,
+    table: Table,
+}
+
+impl Table {
+    pub fn new(routers: &[Router; 2], changes: &Changes) -> Self {
+        if routers.iter().any(|router| router.is_blind) {
+            return Self::undecided(routers, changes, BLIND);
+        }
+        let mut builder = Builder { routers, changes, budget: BUDGET, table: Self::default() };
+        let sockets: BTreeSet<&Socket> = routers.iter().flat_map(|router| router.sockets.keys()).collect();
+        if sockets.into_iter().try_for_each(|socket| builder.socket(socket)).is_none() {
+            return Self::undecided(routers, changes, "the gateway has too many hosts and paths to follow");
+        }
+        builder.table.rows.sort_by(|a, b| (a.fate, &a.host).cmp(&(b.fate, &b.host)));
+        builder.table
+    }
+
+    /// One row for every request, unless nothing that routes changes.
+    fn undecided(routers: &[Router; 2], changes: &Changes, why: &str) -> Self {
+        let names = NAMED_TYPES.iter().chain(&super::router::GATEWAY_WIDE);
+        let causes: Vec<Cause> = names.filter_map(|name| changes.cause(BlockRef::new(name, ""))).collect();
+        if causes.is_empty() {
+            return Self { unchanged: routers[1].gateway.blocks_of(&RULES).count(), ..Self::default() };
+        }
+        let [scheme, host, path] = ["*", "*", "/*"].map(str::to_owned);
+        let (request, after) = ("any request".to_owned(), format!("cannot tell: {why}"));
+        Self { rows: vec![RouteChange { request, scheme, host, path, after, causes, ..RouteChange::default() }], ..Self::default() }
+    }
+}
+
+fn rules_of(takers: &[Taker; 2]) -> [Vec<u64>; 2] {
+    takers.each_ref().map(|taker| taker.entrances().iter().map(|entrance| entrance.rule.identity()).collect())
+}
+
+impl<'g> Builder<'_, 'g> {
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.budget = self.budget.checked_sub(steps)?;
+        Some(())
+    }
+
+    fn takers(&self, socket: &Socket, host: &str) -> [Taker<'g>; 2] {
+        self.routers.each_ref().map(|router| router.taker(socket, host))
+    }
+
+    fn socket(&mut self, socket: &Socket) -> Option<()> {
+        let sides = self.routers.each_ref().map(|router| router.sockets.get(socket));
+        let wildcards = sides.map(|side| BTreeSet::from_iter(side.iter().flat_map(|it| &it.wildcards).map(|(pattern, _)| &**pattern)));
+        let mut patterns: Vec<String> = wildcards[0].union(&wildcards[1]).map(|pattern| (*pattern).to_owned()).collect();
+        patterns.sort_by_key(String::len);
+        patterns.insert(0, "*".to_owned());
+        for old in wildcards[0].iter().filter(|pattern| **pattern != "*") {
+            for new in wildcards[1].iter().filter(|pattern| **pattern != "*" && *pattern != old) {
+                patterns.extend(hosts::overlaps(old, new, &mut self.budget)?);
+            }
+        }
+        patterns.extend(BTreeSet::from_iter(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned());
+        let linear: usize = sides.iter().flatten().map(|side| side.wildcards.len() + side.unsure.len()).sum();
+        let mut covered: Vec<(String, [Vec<u64>; 2])> = Vec::new();
+        for pattern in patterns {
+            self.spend((1 + linear + covered.len()) * (1 + pattern.len() / 64))?;
+            let witness = hosts::witness(&pattern);
+            let takers = self.takers(socket, &witness);
+            let rules = rules_of(&takers);
+            if covered.iter().any(|(wider, its_rules)| *its_rules == rules && glob::matches(wider, &witness)) {
+                continue;
+            }
+            self.host(socket, &pattern, &takers)?;
+            if hosts::is_wildcard(&pattern) {
+                covered.push((pattern, rules));
+            }
+        }
+        Some(())
+    }
+
+    fn host(&mut self, socket: &Socket, host: &str, takers: &[Taker<'g>; 2]) -> Option<()> {
+        if takers.iter().all(|taker| matches!(taker, Taker::Nobody)) {
+            return Some(());
+        }
+        let routers = self.routers;
+        let mut paths = BTreeSet::from(["/*"]);
+        if let [Taker::One(old), Taker::One(new)] = takers {
+            let indexes = [routers[0].path_index(old.rule), routers[1].path_index(new.rule)];
+            paths.extend(indexes.into_iter().flatten().flat_map(PathIndex::patterns));
+        }
+        self.spend(paths.len() * (ROUTE_COST + takers.iter().map(|taker| taker.entrances().len()).sum::<usize>()))?;
+        let mut rows: Vec<RouteChange> = paths.iter().filter_map(|path| self.row(socket, host, path, takers)).collect();
+        self.table.unchanged += paths.len() - rows.len();
+        let is_alike = |a: &RouteChange, b: &RouteChange| (a.fate, &a.before, &a.after, &a.differences) == (b.fate, &b.before, &b.after, &b.differences);
+        let is_uniform = rows.len() == paths.len() && rows.iter().all(|row| is_alike(row, &rows[0]));
+        rows.retain(|row| !is_uniform || row.path == "/*");
+        for row in &mut rows {
+            let others = [(host == "*", "other hosts"), (row.path == "/*" && !is_uniform, "other paths")];
+            let frontend = (socket.frontend != "public").then(|| format!("{} frontend", socket.frontend));
+            let remarks: Vec<&str> = others.iter().filter(|(holds, _)| *holds).map(|(_, remark)| *remark).chain(frontend.as_deref()).collect();
+            if !remarks.is_empty() {
+                row.request += &format!(" ({})", remarks.join(", "));
+            }
+        }
+        if !rows.is_empty() {
+            self.table.affected.extend(takers.iter().flat_map(Taker::entrances).map(|entrance| entrance.listener.identity()));
+        }
+        self.table.rows.append(&mut rows);
+        Some(())
+    }
+
+    fn row(&self, socket: &Socket, host: &str, path: &str, takers: &[Taker<'g>; 2]) -> Option<RouteChange> {
+        let outcomes = |takers: &[Taker<'g>; 2], path: &str| [0, 1].map(|side| Outcome::of(&self.routers[side], &takers[side], path));
+        let [before, after] = outcomes(takers, &PathIndex::witness(path));
+        let (fate, differences) = compare(&before, &after)?;
+        let mut seen = HashSet::default();
+        let blocks = [&after, &before].into_iter().flat_map(|outcome| outcome.blocks(matches!(fate, Fate::Offline | Fate::New)));
+        let causes = blocks.filter(|block| seen.insert(block.clone())).filter_map(|block| self.changes.cause(block)).collect();
+        let (example_host, example_path) = (hosts::example(host), path.trim_end_matches('*'));
+        let ends = [before.end(), after.end()];
+        let example_path = [example_path.to_owned(), format!("{example_path}any")].into_iter().find(|path| {
+            outcomes(&self.takers(socket, &example_host), path).map(|outcome| outcome.end()) == ends
+        });
+        let caveat = self.caveat(socket, host, [&before, &after]).map(str::to_owned);
+        let [before, after] = ends;
+        Some(RouteChange {
+            fate,
+            request: url(socket.scheme, host, socket.port, path),
+            scheme: socket.scheme.to_owned(),
+            host: host.to_owned(),
+            port: Some(socket.port),
+            path: path.to_owned(),
+            example: example_path.map(|path| url(socket.scheme, &example_host, socket.port, &path)),
+            before,
+            after,
+            differences,
+            causes,
+            caveat,
+        })
+    }
+
+    fn caveat(&self, socket: &Socket, host: &str, outcomes: [&Outcome; 2]) -> Option<&'static str> {
+        outcomes.into_iter().zip(self.routers).find_map(|(outcome, router)| {
+            let Outcome::Served(passage) = outcome else { return None };
+            let listeners = router.sockets.get(socket)?;
+            let is_named = listeners.exact.contains_key(host) || (host != "*" && listeners.wildcards.iter().any(|(pattern, _)| pattern == host));
+            match passage.entrance.listener.hosts().next() {
+                None if is_named => Some("A listener without a host comes first. Azure's documentation says that it then wins; that is not confirmed for v2."),
+                _ => passage.reroutes().then_some("A rewrite may send these requests through the path map again."),
+            }
+        })
+    }
+}
