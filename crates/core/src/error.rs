@@ -33,6 +33,14 @@ pub enum Error {
         /// From 1.
         column: usize,
     },
+    /// A saved report that was edited or damaged.
+    #[error("The saved report is damaged at line {line}, column {column}. Save it again from the plan.")]
+    DamagedReport {
+        /// From 1.
+        line: usize,
+        /// From 1.
+        column: usize,
+    },
     /// A value in the plan cannot be read.
     #[error("A value or mask in the plan is malformed. {MAKE_PLAN}")]
     Malformed,

@@ -1,0 +1,52 @@
+//! Sifts a Terraform plan: what really changes, what only seems to, and what will fail at apply.
+//!
+//! The crate does no I/O. Give it the bytes of `terraform show -json`, and ask the [`Review`].
+//!
+//! ```
+//! use plansift_core::report::{Status, Verdict};
+//! use plansift_core::{Input, Review};
+//!
+//! let plan = r#"{"format_version": "1.2", "resource_changes": [{
+//!     "address": "azurerm_application_gateway.main",
+//!     "change": {
+//!         "actions": ["update"],
+//!         "before": {"backend_address_pool": [{"name": "api", "fqdns": []}]},
+//!         "after": {"backend_address_pool": [{"name": "api", "fqdns": null}, {"name": "docs"}]}
+//!     }
+//! }]}"#;
+//! let mut review = Review::open(vec![Input::read("plan.json", plan.into())?])?;
+//!
+//! let gateway = review.resource(0)?;
+//! assert_eq!(gateway.headline, "1 real change, 1 spurious recreation");
+//! let pools: Vec<_> = gateway.diff[0].children.iter().map(|pool| (&*pool.name, pool.status)).collect();
+//! assert_eq!(pools, [("api", Status::Spurious), ("docs", Status::Added)]);
+//!
+//! // What would the next plan be with `ignore_changes`?
+//! review.set_rules(0, Some("[backend_address_pool]"))?;
+//! assert_eq!(review.summary().entries[0].verdict, Verdict::Ignored);
+//!
+//! // An export is always masked.
+//! assert!(review.export().to_markdown().contains("What-if"));
+//! # Ok::<(), plansift_core::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod azure;
+mod diff;
+mod error;
+mod glob;
+mod ignore;
+mod mask;
+mod plan;
+pub mod report;
+mod review;
+mod schema;
+mod value;
+mod words;
+
+pub use error::{Error, MAX_BYTES};
+pub use ignore::{Offer, narrowest_rule};
+pub use review::{Input, Lens, Review};
+#[doc(hidden)]
+pub use schema::schema_table;

@@ -209,6 +209,12 @@ impl BlockRef {
     }
 }
 
+impl std::fmt::Display for BlockRef {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}{}{}", self.block_type, if self.name.is_empty() { "" } else { " " }, self.name)
+    }
+}
+
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -297,6 +303,15 @@ impl Node {
         [forces, rule, moved, self.note.clone(), reason, origin, serves].into_iter().flatten().collect()
     }
 
+    /// Whether its own name or values hold that lower-case text, in any letter case.
+    pub fn mentions(&self, text: &str) -> bool {
+        let values = [&self.before, &self.after].into_iter().flatten().filter_map(|value| match value {
+            Shown::Text(text) | Shown::Literal(text) => Some(text),
+            _ => None,
+        });
+        [&self.name].into_iter().chain(values).any(|own| own.to_lowercase().contains(text))
+    }
+
     pub(crate) fn child(&self, name: &str) -> Option<&Node> {
         self.children.iter().find(|child| child.name == name)
     }
@@ -355,7 +370,7 @@ impl Counts {
         counts
     }
 
-    fn add(&mut self, status: Status) {
+    pub(crate) fn add(&mut self, status: Status) {
         match status {
             Status::Added => self.added += 1,
             Status::Removed => self.removed += 1,

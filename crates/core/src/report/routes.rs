@@ -106,6 +106,13 @@ pub struct RouteChange {
     pub caveat: Option<String>,
 }
 
+impl RouteChange {
+    /// Where the requests went and will go, said once if that is the same.
+    pub fn way(&self) -> String {
+        if self.before == self.after || self.before.is_empty() { self.after.clone() } else { format!("{} → {}", self.before, self.after) }
+    }
+}
+
 /// One box in the picture of a site.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -202,4 +209,11 @@ pub struct Trace {
     pub before: Way,
     /// Its way after.
     pub after: Way,
+}
+
+impl Trace {
+    /// What becomes of the request, in a few words.
+    pub fn verdict(&self) -> &'static str {
+        self.fate.map_or("unchanged", Fate::label)
+    }
 }

@@ -1,0 +1,105 @@
+//! The masked result of a review, and its JSON, text and Markdown forms.
+
+mod inert;
+mod lines;
+mod markdown;
+mod node;
+mod resource;
+mod routes;
+mod summary;
+mod text;
+
+use serde::{Deserialize, Serialize};
+
+pub use inert::printable;
+pub use node::{BlockRef, Counts, Node, Origin, Reason, Shape, Shown, Status};
+pub use resource::{Action, Finding, Ignoring, Printed, Refusal, Resource, Severity, Suggestion, Verdict};
+pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
+pub use summary::{Entry, PlanInfo, Summary};
+
+use crate::Error;
+
+const VERSION: u64 = 1;
+/// Two levels of JSON for each of a value's, with room for a document inside a string.
+const DEEPEST_REPORT: usize = 700;
+
+/// Everything that a review found. It holds no masked value. `docs/report.md` describes its JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// 1.
+    pub report_version: u64,
+    /// The plans that were open.
+    #[serde(default)]
+    pub plans: Vec<PlanInfo>,
+    /// Their resources.
+    pub resources: Vec<Resource>,
+    /// Their outputs.
+    #[serde(default)]
+    pub outputs: Vec<Resource>,
+    /// The requests that were traced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
+}
+
+impl Report {
+    pub(crate) fn new(plans: Vec<PlanInfo>) -> Self {
+        Self { report_version: VERSION, plans, ..Self::default() }
+    }
+
+    pub(crate) fn read(version: u64, json: &str) -> Result<Self, Error> {
+        if version != VERSION {
+            return Err(Error::Version(format!("a saved report of version {version}")));
+        }
+        if nesting(json) > DEEPEST_REPORT {
+            return Err(Error::TooDeep);
+        }
+        let mut deserializer = serde_json::Deserializer::from_str(json);
+        deserializer.disable_recursion_limit();
+        Self::deserialize(&mut deserializer).map_err(|error| Error::DamagedReport { line: error.line(), column: error.column() })
+    }
+
+    /// The resources, then the outputs.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.iter().chain(&self.outputs)
+    }
+
+    /// The report at a glance.
+    pub fn summary(&self) -> Summary {
+        let entries = self.all().enumerate().map(|(index, resource)| Entry::of(resource, index >= self.resources.len()));
+        Summary { plans: self.plans.clone(), entries: entries.collect() }
+    }
+
+    /// What is worth printing, most urgent first.
+    fn noteworthy(&self, summary: &Summary) -> Vec<&Resource> {
+        let all: Vec<&Resource> = self.all().collect();
+        let is_noteworthy = |&index: &usize| !summary.entries[index].is_quiet() || !all[index].findings.is_empty();
+        summary.by_attention().into_iter().filter(is_noteworthy).map(|index| all[index]).collect()
+    }
+
+    /// For a terminal, with or without ANSI colours.
+    pub fn to_text(&self, coloured: bool) -> String {
+        text::render(self, coloured)
+    }
+
+    /// For a pull request. It fits GitHub's limit of 65,536 characters.
+    pub fn to_markdown(&self) -> String {
+        markdown::render(self)
+    }
+}
+
+/// How deeply valid JSON nests.
+fn nesting(json: &str) -> usize {
+    let (mut depth, mut deepest, mut in_string, mut bytes) = (0_usize, 0, false, json.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'{' | b'[' if !in_string => depth += 1,
+            b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}

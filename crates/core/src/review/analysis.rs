@@ -1,0 +1,235 @@
+//! One resource, taken through every stage.
+
+mod rules;
+
+use std::sync::Arc;
+
+use super::plans::Plans;
+use super::{Lens, origins, replace, verdict};
+use crate::Error;
+use crate::azure::{Request, Versions};
+use crate::diff::{Detail, Differ};
+use crate::ignore::{self, Outcome, Rules};
+use crate::mask::{self, MASKED, Secrets};
+use crate::plan::{Change, Path, Plan, address};
+use crate::report::{Action, Counts, Finding, Node, Reason, Resource, Status, Trace, Verdict};
+use crate::schema::Schema;
+use crate::value::{Value, aligned};
+use crate::words::{code, some_of};
+
+pub(super) struct Analysis<'r> {
+    plans: &'r Plans,
+    plan: &'r Plan,
+    change: &'r Change,
+    schema: Arc<Schema>,
+    tried: Option<&'r Rules>,
+    before: Value<'r>,
+    /// As the saved plan has it.
+    planned: Value<'r>,
+    /// The last saved state, where it differs from `before`.
+    saved: Option<Value<'r>>,
+    /// The attributes whose sensitive marks the plan changes, before masking evened them out.
+    remarked: Vec<String>,
+}
+
+/// The trees of a resource, with what making them brought to light.
+struct Sifted {
+    diff: Vec<Node>,
+    drift: Vec<Node>,
+    findings: Vec<Finding>,
+}
+
+/// A `for_each` key can be a copy of a secret.
+pub(super) fn safe_address(address: &str, secrets: &Secrets) -> String {
+    address::map_keys(address, |key| if secrets.taint(key) { format!("[{MASKED}]") } else { key.to_owned() })
+}
+
+/// What can be said without reading any value.
+pub(super) fn header(plan: &Plan, change: &Change, secrets: &Secrets) -> Resource {
+    let previous_address = change.previous_address.as_deref().map(|previous| safe_address(previous, secrets));
+    let action = match change.action {
+        Action::NoOp if change.is_import => Action::Import,
+        Action::NoOp if previous_address.is_some() => Action::Move,
+        action => action,
+    };
+    let details = [
+        previous_address.as_ref().map(|previous| format!("Moves from {}.", code(previous))),
+        (change.is_import && action != Action::Import).then(|| "Is imported first.".to_owned()),
+        change.deposed.as_ref().map(|key| format!("This is the leftover object {} of an earlier replacement.", code(key))),
+        change.deferred.as_ref().map(|reason| format!("Put off until a later plan: {}.", code(reason))),
+        (action == Action::Unknown).then(|| format!("The plan's action is {}, which plansift does not know.", code(change.actions.join(", ")))),
+        change.reason.as_deref().filter(|reason| *reason != "replace_because_cannot_update").map(|reason| format!("Terraform's reason: {}.", code(reason))),
+    ];
+    let (plan, address, deposed) = (plan.name.clone(), safe_address(&change.address, secrets), change.deposed.clone());
+    Resource { plan, address, deposed, action, previous_address, details: details.into_iter().flatten().collect(), ..Resource::default() }
+}
+
+fn marks_differ(one: &Value, other: &Value) -> bool {
+    one.secrecy() != other.secrecy() || one.children().zip(other.children()).any(|(one, other)| marks_differ(one, other))
+}
+
+impl<'r> Analysis<'r> {
+    pub fn new(plans: &'r Plans, index: usize) -> Result<Self, Error> {
+        let (plan, change) = plans.change(index);
+        let schema = plans.schemas.of(&change.resource_type);
+        let mut before = plan.object(change, &change.sides.before)?;
+        // A forgotten object stays as it is.
+        let mut planned = if change.action == Action::Forget { before.clone() } else { plan.object(change, &change.sides.after)? };
+        let mut saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
+        let is_remarked = |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
+        let remarked = match change.action == Action::Update && before == planned {
+            true => aligned(&before, &planned).filter(|(_, old, new)| is_remarked(*old, *new)).map(|(name, ..)| name.to_owned()).collect(),
+            false => Vec::new(),
+        };
+        mask::conceal(&mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)), &schema.root, &plans.secrets);
+        Ok(Self { plans, plan, change, schema, tried: plans.tried.get(&index), before, planned, saved, remarked })
+    }
+
+    fn differ<'d>(&'d self, after: &'d Value<'d>, detail: Detail) -> Differ<'d> {
+        Differ::new(&self.schema, &self.plans.secrets, &self.before, after, detail)
+    }
+
+    fn versions<'v>(&'v self, after: &'v Value<'v>) -> Versions<'v> {
+        let differ = self.differ(after, Detail::Statuses);
+        Versions { resource_type: &self.change.resource_type, schema: &self.schema, differ, before: &self.before, after }
+    }
+
+    fn outcome(&self) -> Option<Outcome<'r>> {
+        self.tried.map(|rules| self.subject().what_if(rules))
+    }
+
+    pub fn plain_diff(&self, detail: Detail) -> Vec<Node> {
+        self.differ(&self.planned, detail).resource(&self.before, &self.planned)
+    }
+
+    /// The diff against one `after`, with each real change's origin.
+    fn attributed_diff(&self, after: &Value, drift: &[Node], detail: Detail) -> Vec<Node> {
+        let differ = self.differ(after, detail);
+        let mut diff = differ.resource(&self.before, after);
+        if self.plan.reports_drift() && self.before.is_object() && after.is_object() && self.change.output.is_none() {
+            let is_drifted = drift.iter().any(|node| node.status.matters());
+            let net = self.saved.as_ref().filter(|_| is_drifted).map(|saved| differ.resource(saved, after));
+            origins::mark_changes(&mut diff, drift, &net.unwrap_or_default());
+            if diff.iter().any(|top| top.children.iter().any(|part| part.sides() == [true, false])) {
+                self.versions(after).disown(&mut diff);
+            }
+        }
+        diff
+    }
+
+    fn drift(&self, detail: Detail) -> Vec<Node> {
+        let differ = self.differ(&self.planned, detail).for_refresh();
+        let mut drift = self.saved.as_ref().map(|saved| differ.resource(saved, &self.before)).unwrap_or_default();
+        drift.iter_mut().for_each(prune_unchanged);
+        drift.retain(|node| node.status != Status::Unchanged);
+        drift
+    }
+
+    fn sift(&self, outcome: Option<&Outcome>, detail: Detail) -> Sifted {
+        let mut drift = self.drift(detail);
+        let mut diff = self.attributed_diff(&self.planned, &drift, detail);
+        if let Some((rules, outcome)) = self.tried.zip(outcome) {
+            let planned = std::mem::replace(&mut diff, self.attributed_diff(&outcome.after, &drift, detail));
+            ignore::mark_ignored(&mut diff, planned, rules);
+        }
+        let action = outcome.map_or(self.change.action, |outcome| outcome.action);
+        let mut findings = Vec::new();
+        if action.is_replace() {
+            findings.extend(replace::mark(&mut diff, &self.replace_paths(), &self.forced_by()));
+        } else if action == Action::Update && verdict::is_only_recomputed(&diff) {
+            diff.iter_mut().for_each(replace::doubt_recomputed);
+        }
+        for name in self.remarked.iter().filter(|_| outcome.is_none()) {
+            let position = diff.iter().position(|node| node.name == *name).unwrap_or_else(|| {
+                diff.push(Node { name: name.clone(), ..Node::default() });
+                diff.len() - 1
+            });
+            let node = &mut diff[position];
+            (node.planned, node.status, node.reason) = (Some(Status::Unchanged), Status::Spurious, Some(Reason::SensitivityOnly));
+        }
+        origins::mark_drift(&mut drift, &diff);
+        Sifted { diff, drift, findings }
+    }
+
+    fn replace_paths(&self) -> Vec<Path> {
+        self.plan.replace_paths(self.change).unwrap_or_default()
+    }
+
+    /// Each path, as far as its steps may be shown.
+    fn forced_by(&self) -> Vec<String> {
+        let shown = |path: Path| {
+            let is_open = |length: &usize| {
+                let parent = Path(path.0[..length - 1].to_vec());
+                let is_hidden = [&self.before, &self.planned].iter().any(|side| parent.find(side).is_some_and(|it| !it.is_open()));
+                *length == 1 || !(is_hidden || path.0[length - 1].name().is_some_and(|name| self.plans.secrets.taint(name)))
+            };
+            Path(path.0[..(1..=path.0.len()).take_while(is_open).count()].to_vec()).to_string()
+        };
+        self.replace_paths().into_iter().map(shown).collect()
+    }
+
+    pub fn resource(&self, detail: Detail) -> Resource {
+        let outcome = self.outcome();
+        let after = outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after);
+        let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), detail);
+        let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
+        if let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.action == Action::Update) {
+            resource.action = if outcome.after == self.before && self.planned != self.before { Action::NoOp } else { Action::Update };
+        }
+        if resource.action.is_replace() {
+            resource.forced_by = self.forced_by();
+            let causes: Vec<String> = resource.forced_by.iter().map(code).collect();
+            resource.details.extend((!causes.is_empty()).then(|| format!("The replacement is forced by {}.", some_of(&causes, 8))));
+        }
+        self.judge(&mut resource);
+        if resource.action == Action::Update && outcome.is_none() && detail > Detail::Statuses {
+            resource.printed = self.differ(after, detail).printed(&self.before, after);
+            resource.reconciliation = resource.printed.and_then(|printed| verdict::reconciliation(printed, &resource.diff));
+        }
+        resource.headline = verdict::headline(&resource);
+        self.versions(after).inspect(&mut resource, detail);
+        self.explain_rules(&mut resource, outcome.as_ref(), detail);
+        if detail > Detail::Statuses {
+            self.versions(after).annotate(&mut resource.diff);
+        }
+        resource.findings.sort_by_key(|finding| finding.severity);
+        resource
+    }
+
+    fn judge(&self, resource: &mut Resource) {
+        resource.verdict = verdict::verdict(resource.action, &resource.diff);
+        if resource.action != Action::Read {
+            resource.counts = Counts::of(&resource.diff);
+        }
+        let is_log_masked = self.plan.has_log_masks && self.plan.raw_values(self.change).iter().any(|raw| raw.contains("***"));
+        if self.change.deferred.is_some() {
+            resource.verdict = Verdict::Unknown;
+        } else if is_log_masked && resource.action == Action::Update && resource.verdict > Verdict::Unknown {
+            resource.verdict = Verdict::Unknown;
+            resource.details.push("The log masked some of its values, so a real change may be hidden.".to_owned());
+        } else if resource.action == Action::Update && resource.counts == Counts::default() {
+            resource.details.push("Terraform plans an update, but no value differs. A write-only attribute may change.".to_owned());
+        }
+    }
+
+    pub fn trees(&self, lens: Lens) -> [Vec<Node>; 2] {
+        let (outcome, detail) = (self.outcome(), if lens.reveal { Detail::Revealed } else { Detail::Full });
+        let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), detail);
+        if lens.as_printed {
+            diff = self.differ(&self.planned, detail).as_printed(&self.before, &self.planned, diff);
+        }
+        self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after)).annotate(&mut diff);
+        [diff, drift]
+    }
+
+    pub fn trace(&self, request: &Request) -> Vec<Trace> {
+        let outcome = self.outcome();
+        let traces = self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after)).trace(request);
+        traces.into_iter().map(|trace| Trace { address: safe_address(&self.change.address, &self.plans.secrets), ..trace }).collect()
+    }
+}
+
+fn prune_unchanged(node: &mut Node) {
+    node.children.retain(|part| part.status != Status::Unchanged || part.moved);
+    node.children.iter_mut().for_each(prune_unchanged);
+}

@@ -1,0 +1,58 @@
+//! One file, read.
+
+use crate::Error;
+use crate::ignore::TfFile;
+use crate::plan::{Plan, input};
+use crate::report::Report;
+use crate::schema::{Table, schema_table};
+
+/// What a file holds: plans, a saved report, a provider schema or configuration.
+#[derive(Default)]
+pub struct Input {
+    pub(super) plans: Vec<Plan>,
+    pub(super) reports: Vec<Report>,
+    pub(super) schemas: Vec<Table>,
+    pub(super) files: Vec<TfFile>,
+}
+
+impl Input {
+    /// Reads a file's bytes. Configuration is known by its name, whose folders say which module it is in.
+    pub fn read(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::parse(name, bytes).map_err(|error| error.in_file(name))
+    }
+
+    fn parse(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        if Self::is_configuration(name) {
+            return Ok(Self { files: vec![TfFile::read(name, &input::decode(bytes)?)?], ..Self::default() });
+        }
+        let input::Contents { text, plans, schemas, reports } = input::read(name, bytes)?;
+        let schemas = schemas.into_iter().map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
+        let reports = reports.into_iter().map(|(version, span)| Report::read(version, &text[span]));
+        Ok(Self { plans, schemas: schemas.collect::<Result<_, Error>>()?, reports: reports.collect::<Result<_, _>>()?, files: Vec::new() })
+    }
+
+    /// Whether a file of that name is read as Terraform configuration.
+    pub fn is_configuration(name: &str) -> bool {
+        name.ends_with(".tf") || name.ends_with(".tofu")
+    }
+
+    /// Whether it only goes with a plan, as configuration and schemas do.
+    pub fn is_supplement(&self) -> bool {
+        self.plans.is_empty() && self.reports.is_empty()
+    }
+
+    /// The folders of the local modules that it calls.
+    pub fn local_modules(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().flat_map(|file| &file.modules).map(|(_, folder)| &**folder)
+    }
+
+    pub(super) fn merged(inputs: Vec<Self>) -> Self {
+        inputs.into_iter().fold(Self::default(), |mut all, input| {
+            all.plans.extend(input.plans);
+            all.reports.extend(input.reports);
+            all.schemas.extend(input.schemas);
+            all.files.extend(input.files);
+            all
+        })
+    }
+}

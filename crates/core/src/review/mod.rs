@@ -1,0 +1,160 @@
+//! The front door: open plans, and what can be asked of them.
+
+mod analysis;
+mod input;
+mod notices;
+mod origins;
+mod plans;
+mod replace;
+mod search;
+mod verdict;
+
+use std::cell::OnceCell;
+
+pub use input::Input;
+
+use crate::Error;
+use crate::azure::Request;
+use crate::diff::Detail;
+use crate::report::{Entry, Node, Report, Resource, Summary, Trace};
+use plans::Plans;
+
+/// How to draw a resource's trees, other than by name and masked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lens {
+    /// Show masked values in clear. Never export such a tree.
+    pub reveal: bool,
+    /// Pair blocks as Terraform's own output does.
+    pub as_printed: bool,
+}
+
+enum Source {
+    Plans(Box<Plans>),
+    Saved(Report),
+}
+
+/// Open plans, or a saved report. Resources and outputs are numbered as in the [`Summary`].
+pub struct Review {
+    source: Source,
+    summary: OnceCell<Summary>,
+}
+
+impl Review {
+    /// Opens plans with any `.tf` files and schemas that go with them, or one saved report.
+    pub fn open(inputs: Vec<Input>) -> Result<Self, Error> {
+        let mut all = Input::merged(inputs);
+        let source = match (all.reports.pop(), all.reports.is_empty(), all.plans.is_empty()) {
+            (Some(report), true, true) => Source::Saved(report),
+            (Some(_), ..) => return Err(Error::ReportNotAlone),
+            (None, _, true) => return Err(Error::NotAPlan("configuration or a schema, which can only go with a plan")),
+            (None, _, false) => Source::Plans(Box::new(Plans::open(all)?)),
+        };
+        Ok(Self { source, summary: OnceCell::new() })
+    }
+
+    /// Adds `.tf` files and schemas to the open plans.
+    pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
+        let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
+        self.summary.take();
+        plans.supplement(Input::merged(inputs))
+    }
+
+    /// Whether this is a saved report, which cannot answer what needs the plan's values.
+    pub fn is_saved(&self) -> bool {
+        matches!(self.source, Source::Saved(_))
+    }
+
+    fn plans(&self) -> Result<&Plans, Error> {
+        if let Source::Plans(plans) = &self.source { Ok(plans) } else { Err(Error::NeedsPlan) }
+    }
+
+    /// Every resource and output, with its verdict.
+    pub fn summary(&self) -> &Summary {
+        self.summary.get_or_init(|| match &self.source {
+            Source::Saved(report) => report.summary(),
+            Source::Plans(plans) => Summary { plans: plans.notices(), entries: (0..plans.len()).map(|index| plans.entry(index)).collect() },
+        })
+    }
+
+    /// The numbers of the resources with that address: one, unless plans or deposed objects share it.
+    pub fn find(&self, address: &str) -> Vec<usize> {
+        let addresses: Vec<&str> = match &self.source {
+            Source::Saved(report) => report.all().map(|resource| &*resource.address).collect(),
+            Source::Plans(plans) => (0..plans.len()).map(|index| &*plans.change(index).1.address).collect(),
+        };
+        (0..addresses.len()).filter(|&index| addresses[index] == address).collect()
+    }
+
+    /// All that there is to say about one resource, masked.
+    pub fn resource(&self, index: usize) -> Result<Resource, Error> {
+        match &self.source {
+            Source::Saved(report) => report.all().nth(index).cloned().ok_or_else(|| no_such(index)),
+            Source::Plans(plans) => Ok(plans.analysis(index)?.resource(Detail::Full)),
+        }
+    }
+
+    /// A resource's `diff` and `drift` through a lens.
+    pub fn trees(&self, index: usize, lens: Lens) -> Result<[Vec<Node>; 2], Error> {
+        Ok(self.plans()?.analysis(index)?.trees(lens))
+    }
+
+    /// Tries an `ignore_changes` list on a resource, in place of any earlier one. `None` ends the what-if.
+    pub fn set_rules(&mut self, index: usize, list: Option<&str>) -> Result<(), Error> {
+        self.try_rules(index, list, false)
+    }
+
+    /// As [`Review::set_rules`], taking it that the configuration gets the placeholder keys that
+    /// Terraform before 0.14 needs.
+    pub fn set_rules_with_placeholders(&mut self, index: usize, list: &str) -> Result<(), Error> {
+        self.try_rules(index, Some(list), true)
+    }
+
+    fn try_rules(&mut self, index: usize, list: Option<&str>, assume_placeholders: bool) -> Result<(), Error> {
+        let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
+        plans.try_rules(index, list, assume_placeholders)?;
+        if let Some(summary) = self.summary.get_mut() {
+            summary.entries[index] = plans.entry(index);
+        }
+        Ok(())
+    }
+
+    /// The numbers of the resources whose address, names or unmasked values hold the text, in any letter case.
+    pub fn search(&self, text: &str) -> Vec<usize> {
+        let query = search::Query::new(text);
+        match &self.source {
+            Source::Saved(report) => report.all().enumerate().filter(|(_, it)| query.finds_in_resource(it)).map(|(index, _)| index).collect(),
+            Source::Plans(plans) => (0..plans.len()).filter(|&index| query.finds_in_plan(plans, index)).collect(),
+        }
+    }
+
+    /// A URL's way through one gateway, or through every gateway.
+    pub fn trace(&self, gateway: Option<usize>, url: &str) -> Result<Vec<Trace>, Error> {
+        let (plans, request) = (self.plans()?, Request::parse(url)?);
+        let indexes = gateway.map_or(0..plans.len(), |index| index..index.saturating_add(1));
+        let gateways = indexes.filter(|&index| index >= plans.len() || plans.change(index).1.resource_type == crate::azure::GATEWAY);
+        gateways.map(|index| Ok(plans.analysis(index)?.trace(&request))).collect::<Result<Vec<_>, _>>().map(|traces| traces.concat())
+    }
+
+    /// The whole review, masked, to be saved or printed.
+    pub fn export(&self) -> Report {
+        let plans = match &self.source {
+            Source::Saved(report) => return report.clone(),
+            Source::Plans(plans) => plans,
+        };
+        let mut report = Report::new(plans.notices());
+        for index in 0..plans.len() {
+            let mut resource = plans.resource(index, Detail::Full);
+            let is_output = plans.change(index).1.output.is_some();
+            if Entry::of(&resource, is_output).is_quiet() && resource.routes.is_none() {
+                resource.diff = Vec::new();
+            }
+            if is_output { &mut report.outputs } else { &mut report.resources }.push(resource);
+        }
+        report
+    }
+}
+
+fn no_such(index: usize) -> Error {
+    Error::NoSuchResource(format!("number {index}"))
+}

@@ -1,0 +1,105 @@
+//! The open plans, with all that was given alongside them.
+
+use foldhash::HashMap;
+
+use super::analysis::{self, Analysis};
+use super::{Input, no_such, notices};
+use crate::Error;
+use crate::azure::GATEWAY;
+use crate::diff::Detail;
+use crate::ignore::{Configuration, InForce, Rules};
+use crate::mask::Secrets;
+use crate::plan::{Change, Plan};
+use crate::report::{Action, Entry, PlanInfo, Resource, Verdict};
+use crate::schema::Schemas;
+
+#[derive(Default)]
+pub(super) struct Plans {
+    plans: Vec<Plan>,
+    /// For each number, its plan and its change there.
+    positions: Vec<(usize, usize)>,
+    pub schemas: Schemas,
+    pub secrets: Secrets,
+    pub configuration: Configuration,
+    pub tried: HashMap<usize, Rules>,
+}
+
+impl Plans {
+    pub fn open(mut input: Input) -> Result<Self, Error> {
+        let mut plans = std::mem::take(&mut input.plans);
+        let mut uses: HashMap<String, usize> = HashMap::default();
+        for plan in &mut plans {
+            let uses = uses.entry(plan.name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            if *uses > 1 {
+                plan.name = format!("{} ({uses})", plan.name);
+            }
+        }
+        let positions = plans.iter().enumerate().flat_map(|(number, plan)| (0..plan.changes.len()).map(move |at| (number, at))).collect();
+        let mut open = Self { plans, positions, ..Self::default() };
+        open.add(input);
+        open.secrets = Secrets::gather(&open.plans, &open.schemas)?;
+        Ok(open)
+    }
+
+    fn add(&mut self, input: Input) {
+        input.schemas.into_iter().for_each(|table| self.schemas.supply(table));
+        self.configuration.add(input.files);
+    }
+
+    pub fn supplement(&mut self, input: Input) -> Result<(), Error> {
+        let has_schemas = !input.schemas.is_empty();
+        self.add(input);
+        if has_schemas {
+            self.secrets = Secrets::gather(&self.plans, &self.schemas)?;
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn change(&self, index: usize) -> (&Plan, &Change) {
+        let (plan, change) = self.positions[index];
+        (&self.plans[plan], &self.plans[plan].changes[change])
+    }
+
+    pub fn notices(&self) -> Vec<PlanInfo> {
+        self.plans.iter().map(|plan| notices::of(plan, self)).collect()
+    }
+
+    pub fn analysis(&self, index: usize) -> Result<Analysis<'_>, Error> {
+        if index >= self.len() { Err(no_such(index)) } else { Analysis::new(self, index) }
+    }
+
+    /// Most of a large plan is resources that stay the same to the letter. Those get no tree.
+    pub fn resource(&self, index: usize, detail: Detail) -> Resource {
+        let (plan, change) = self.change(index);
+        let is_still = change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
+        let is_plain = change.resource_type != GATEWAY && !self.tried.contains_key(&index) && !self.has_rules_in_force(change);
+        let header = || analysis::header(plan, change, &self.secrets);
+        if is_still && is_plain && plan.are_identical(&change.sides.before, &change.sides.after) {
+            let header = header();
+            return Resource { verdict: Verdict::None, headline: super::verdict::headline(&header), ..header };
+        }
+        // Opening read every value, so this cannot fail; if it did, the verdict would stay unknown.
+        self.analysis(index).map_or_else(|error| Resource { headline: error.to_string(), ..header() }, |it| it.resource(detail))
+    }
+
+    fn has_rules_in_force(&self, change: &Change) -> bool {
+        !matches!(self.configuration.in_force(&change.address), InForce::NotGiven | InForce::Found { list: "[]", .. })
+    }
+
+    pub fn entry(&self, index: usize) -> Entry {
+        Entry::of(&self.resource(index, Detail::Statuses), self.change(index).1.output.is_some())
+    }
+
+    pub fn try_rules(&mut self, index: usize, list: Option<&str>, assume_placeholders: bool) -> Result<(), Error> {
+        let analysis = self.analysis(index)?;
+        match list.map(|list| analysis.read_rules(list)).transpose().map_err(Error::Rules)? {
+            Some(rules) => self.tried.insert(index, Rules { assume_placeholders, ..rules }),
+            None => self.tried.remove(&index),
+        };
+        Ok(())
+    }
+}
