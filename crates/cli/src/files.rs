@@ -17,7 +17,9 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {
         if stdin().is_terminal() {
-            return Err("No plan was given. Run `terraform show -json tfplan | plansift`, or see `plansift --help`.".into());
+            return Err(
+                "No plan was given. Run `terraform show -json tfplan | plansift`, or see `plansift --help`.".into()
+            );
         }
         stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(path))?;
         return Ok(Input::read("stdin", bytes)?);
@@ -58,7 +60,11 @@ pub fn read_configuration(root: &Path) -> Result<Vec<Input>, Failure> {
         }
     }
     if inputs.is_empty() {
-        return Err(format!("{} holds no .tf files. Give the folder in which you run `terraform plan`.", root.display()).into());
+        return Err(format!(
+            "{} holds no .tf files. Give the folder in which you run `terraform plan`.",
+            root.display()
+        )
+        .into());
     }
     Ok(inputs)
 }

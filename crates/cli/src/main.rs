@@ -28,7 +28,9 @@ fn main() -> ExitCode {
         }
     };
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(&arguments));
-    let result = worker.map_err(Failure::from).and_then(|worker| worker.join().unwrap_or_else(|_| Err("Stopped by an internal error.".into())));
+    let result = worker
+        .map_err(Failure::from)
+        .and_then(|worker| worker.join().unwrap_or_else(|_| Err("Stopped by an internal error.".into())));
     result.unwrap_or_else(|failure| {
         let _ = writeln!(std::io::stderr(), "plansift: {}", printable(&failure.to_string()));
         ExitCode::FAILURE
@@ -37,7 +39,8 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let plans = arguments.plans.iter().map(|path| files::read(path));
-    let mut inputs = plans.chain(arguments.schema.iter().map(|path| files::read_schema(path))).collect::<Result<Vec<_>, _>>()?;
+    let mut inputs =
+        plans.chain(arguments.schema.iter().map(|path| files::read_schema(path))).collect::<Result<Vec<_>, _>>()?;
     if let Some(root) = &arguments.config {
         inputs.extend(files::read_configuration(root)?);
     }
@@ -52,7 +55,9 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
     drop(review);
     match print(&report, arguments.format) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(format!("Cannot write the report: {error}.").into()),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            return Err(format!("Cannot write the report: {error}.").into());
+        }
         _ => {}
     }
     let summary = report.summary();
@@ -66,8 +71,11 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 /// An address can hold `=` in a key, so the option is split where an address ends.
 fn try_list(review: &mut Review, option: &str) -> Result<(), Failure> {
     let splits = || option.match_indices('=').map(|(at, _)| (option[..at].trim(), &option[at + 1..]));
-    let (first, _) = splits().next().ok_or("--ignore needs ADDRESS=LIST, such as 'azurerm_application_gateway.main=[probe]'.")?;
-    let (address, list) = splits().find(|(address, _)| !review.find(address).is_empty()).ok_or_else(|| Error::NoSuchResource(format!("`{first}`")))?;
+    let (first, _) =
+        splits().next().ok_or("--ignore needs ADDRESS=LIST, such as 'azurerm_application_gateway.main=[probe]'.")?;
+    let (address, list) = splits()
+        .find(|(address, _)| !review.find(address).is_empty())
+        .ok_or_else(|| Error::NoSuchResource(format!("`{first}`")))?;
     for index in review.find(address) {
         review.set_rules(index, Some(list)).map_err(|error| format!("{address}: {error}"))?;
     }

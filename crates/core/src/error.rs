@@ -5,7 +5,8 @@ use crate::value::MAX_DEPTH;
 /// The most input that is read at once, in bytes.
 pub const MAX_BYTES: u64 = 500_000_000;
 
-const MAKE_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and use plan.json.";
+const MAKE_PLAN: &str =
+    "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and use plan.json.";
 
 /// A refused input, list or request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +27,9 @@ pub enum Error {
     #[error("The plan is cut off at line {0}: it was not copied or written to its end. {MAKE_PLAN}")]
     CutOff(usize),
     /// The JSON is broken, or not in Terraform's shape.
-    #[error("The JSON is damaged at line {line}, column {column}; a log may have masked or wrapped part of it. {MAKE_PLAN}")]
+    #[error(
+        "The JSON is damaged at line {line}, column {column}; a log may have masked or wrapped part of it. {MAKE_PLAN}"
+    )]
     Damaged {
         /// From 1.
         line: usize,
@@ -45,13 +48,17 @@ pub enum Error {
     #[error("A value or mask in the plan is malformed. {MAKE_PLAN}")]
     Malformed,
     /// The bytes are not Unicode text.
-    #[error("The text is not valid UTF-8 or UTF-16, so differences could be lost. Save it as UTF-8, or write it again with `terraform show -json tfplan > plan.json`.")]
+    #[error(
+        "The text is not valid UTF-8 or UTF-16, so differences could be lost. Save it as UTF-8, or write it again with `terraform show -json tfplan > plan.json`."
+    )]
     Encoding,
     /// The input is past [`MAX_BYTES`].
     #[error("The input is larger than the limit of {} MB. Plan a part at a time with `terraform plan -target=...`, or open fewer files at once.", MAX_BYTES / 1_000_000)]
     TooLarge,
     /// A value is nested past the limit.
-    #[error("A value is nested deeper than the limit of {MAX_DEPTH} levels. Leave that resource out with `terraform plan -target=...`.")]
+    #[error(
+        "A value is nested deeper than the limit of {MAX_DEPTH} levels. Leave that resource out with `terraform plan -target=...`."
+    )]
     TooDeep,
     /// A plan or report of a later major version.
     #[error("This is {0}, which this release of plansift cannot read. Use a newer release.")]

@@ -50,8 +50,15 @@ impl Agic {
         let is_number = |text: &str| text.parse::<u16>().is_ok();
         let is_cut = name.len() == LONGEST_NAME && without_hash(name).is_some();
         let fits = |own: &str| match block_type {
-            POOL => own == "defaultaddresspool" || (own.starts_with("pool-") && (is_cut || own.rsplit_once("-bp-").is_some_and(|(_, port)| is_number(port)))),
-            SETTINGS => own == "defaulthttpsetting" || (own.starts_with("bp-") && (is_cut || own.split('-').skip(3).any(is_number))),
+            POOL => {
+                own == "defaultaddresspool"
+                    || (own.starts_with("pool-")
+                        && (is_cut || own.rsplit_once("-bp-").is_some_and(|(_, port)| is_number(port))))
+            }
+            SETTINGS => {
+                own == "defaulthttpsetting"
+                    || (own.starts_with("bp-") && (is_cut || own.split('-').skip(3).any(is_number)))
+            }
             PROBE => own.starts_with("pb-") && (is_cut || own.split('-').count() >= 5),
             PORT => own.strip_prefix("fp-").is_some_and(is_number),
             REDIRECT => own.starts_with("sslr-") && without_hash(own).is_some(),
@@ -61,7 +68,10 @@ impl Agic {
         match block_type {
             "tags" => TAGS.contains(&name),
             REWRITE => name.starts_with("crd-"),
-            _ => telltale_prefix(block_type, name).is_some() || self.prefixes.iter().filter_map(|it| name.strip_prefix(&**it)).any(fits),
+            _ => {
+                telltale_prefix(block_type, name).is_some()
+                    || self.prefixes.iter().filter_map(|it| name.strip_prefix(&**it)).any(fits)
+            }
         }
     }
 
@@ -90,19 +100,33 @@ pub(super) fn wipe(gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
     };
     if lost.is_empty() {
         let tags: Vec<String> = tags.iter().map(code).collect();
-        let message = format!("This plan removes the Kubernetes ingress controller's (AGIC) {} {}.", verb(tags.len(), "tag", "tags"), listed(&tags));
+        let message = format!(
+            "This plan removes the Kubernetes ingress controller's (AGIC) {} {}.",
+            verb(tags.len(), "tag", "tags"),
+            listed(&tags)
+        );
         return (!tags.is_empty()).then(|| Finding::new("agic-wipe", Severity::Warning, message, cure));
     }
     let is_lost = |block: &Block| matches!(after.counterpart(block), Link::Missing);
-    let kept: BTreeSet<&str> = after.blocks(RULE).iter().filter_map(|rule| after.listener_of(rule).block()).flat_map(Block::hosts).map(shown).collect();
+    let kept: BTreeSet<&str> = after
+        .blocks(RULE)
+        .iter()
+        .filter_map(|rule| after.listener_of(rule).block())
+        .flat_map(Block::hosts)
+        .map(shown)
+        .collect();
     let listeners = before.blocks(RULE).iter().filter_map(|rule| Some((rule, before.listener_of(rule).block()?)));
-    let dark = listeners.filter(|(rule, listener)| agic.owns(LISTENER, listener.name()) && (is_lost(rule) || is_lost(listener)));
+    let dark = listeners
+        .filter(|(rule, listener)| agic.owns(LISTENER, listener.name()) && (is_lost(rule) || is_lost(listener)));
     let mut hosts = BTreeSet::new();
     for (_, listener) in dark {
         hosts.extend(listener.hosts().map(shown).filter(|host| !kept.contains(host)).map(code));
         hosts.extend(listener.hosts().next().is_none().then(|| "its catch-all listener".to_owned()));
     }
-    let mut message = format!("This plan deletes {} that the Kubernetes ingress controller (AGIC) built.", count(lost.len(), "block"));
+    let mut message = format!(
+        "This plan deletes {} that the Kubernetes ingress controller (AGIC) built.",
+        count(lost.len(), "block")
+    );
     if !hosts.is_empty() {
         let goes = verb(hosts.len(), "goes", "go");
         message += &format!(" Until it builds them again, {} {goes} offline.", some_of(&Vec::from_iter(hosts), 8));
@@ -112,28 +136,42 @@ pub(super) fn wipe(gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
 }
 
 /// The block types in which AGIC has blocks, and those without which a reference would dangle.
-pub(super) fn proposal<'a>(gateways: &[Gateway; 2], differ: Differ, what_if: &dyn Fn(&[Path]) -> Value<'a>) -> Option<Proposal> {
+pub(super) fn proposal<'a>(
+    gateways: &[Gateway; 2],
+    differ: Differ,
+    what_if: &dyn Fn(&[Path]) -> Value<'a>,
+) -> Option<Proposal> {
     let [before, after] = gateways;
     let agic = Agic::find(before).filter(|_| after.value.is_object())?;
     let mut types: BTreeSet<&str> = agic.blocks(before).map(|block| block.block_type).collect();
-    let dangles = references::dangling(after).any(|(block, it)| types.contains(block.block_type) || types.contains(it.target));
+    let dangles =
+        references::dangling(after).any(|(block, it)| types.contains(block.block_type) || types.contains(it.target));
     if agic.lost_blocks(gateways).is_empty() && lost_tags(gateways).is_empty() && !dangles {
         return None;
     }
-    let tags = TAGS.into_iter().filter(|tag| before.value.get("tags").member(tag).is_some()).map(|tag| Path::map_key("tags", tag));
+    let tags = TAGS
+        .into_iter()
+        .filter(|tag| before.value.get("tags").member(tag).is_some())
+        .map(|tag| Path::map_key("tags", tag));
     loop {
         let paths: Vec<Path> = types.iter().map(|block_type| Path::attribute(block_type)).chain(tags.clone()).collect();
         let tried = what_if(&paths);
         let tried = Gateway::new(&tried, differ);
         let ends = references::dangling(&tried).map(|(block, reference)| [block.block_type, reference.target]);
-        let missing: Vec<&str> = ends.filter(|ends| types.contains(ends[0]) != types.contains(ends[1])).flatten().collect();
+        let missing: Vec<&str> =
+            ends.filter(|ends| types.contains(ends[0]) != types.contains(ends[1])).flatten().collect();
         if !missing.is_empty() {
             types.extend(missing);
             continue;
         }
-        let own = after.blocks_of(&NAMED_TYPES).filter(|it| types.contains(it.block_type) && !agic.owns(it.block_type, it.name()));
+        let own = after
+            .blocks_of(&NAMED_TYPES)
+            .filter(|it| types.contains(it.block_type) && !agic.owns(it.block_type, it.name()));
         let shared = own.filter(|block| block.is_listener() && before.counterpart(block).block().is_some()).count();
-        let mut cost = format!("Terraform stops managing {}: your own edits to them will no longer be applied.", listed(&Vec::from_iter(types.iter().map(code))));
+        let mut cost = format!(
+            "Terraform stops managing {}: your own edits to them will no longer be applied.",
+            listed(&Vec::from_iter(types.iter().map(code)))
+        );
         if shared > 0 {
             cost += &format!(" That includes {} of your own on this shared gateway.", count(shared, "listener"));
         }
@@ -144,6 +182,10 @@ pub(super) fn proposal<'a>(gateways: &[Gateway; 2], differ: Differ, what_if: &dy
             cost = "Terraform stops managing those tags.".to_owned();
         }
         let is_kept = agic.blocks(before).all(|block| tried.counterpart(block).block().is_some());
-        return is_kept.then(|| Proposal { title: "Keep all that the ingress controller built".to_owned(), cost, paths });
+        return is_kept.then(|| Proposal {
+            title: "Keep all that the ingress controller built".to_owned(),
+            cost,
+            paths,
+        });
     }
 }

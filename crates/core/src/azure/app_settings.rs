@@ -10,9 +10,15 @@ const SETTINGS: &str = "app_settings";
 /// What is lost with a key that something else than Terraform is known to set.
 pub(super) fn outside_owner(map: &str, key: &str) -> Option<&'static str> {
     match (map, key) {
-        (SETTINGS, "WEBSITE_RUN_FROM_PACKAGE" | "WEBSITE_RUN_FROM_ZIP") => Some("The app loses its deployed code until the next deploy."),
-        (SETTINGS, "WEBSITE_ENABLE_SYNC_UPDATE_SITE" | "MSDEPLOY_RENAME_LOCKED_FILES") => Some("Deploys lose options that their pipeline set."),
-        ("tags", _) if key.starts_with("hidden-link:") => Some("The portal loses the link between the app and Application Insights."),
+        (SETTINGS, "WEBSITE_RUN_FROM_PACKAGE" | "WEBSITE_RUN_FROM_ZIP") => {
+            Some("The app loses its deployed code until the next deploy.")
+        }
+        (SETTINGS, "WEBSITE_ENABLE_SYNC_UPDATE_SITE" | "MSDEPLOY_RENAME_LOCKED_FILES") => {
+            Some("Deploys lose options that their pipeline set.")
+        }
+        ("tags", _) if key.starts_with("hidden-link:") => {
+            Some("The portal loses the link between the app and Application Insights.")
+        }
         _ => None,
     }
 }
@@ -21,7 +27,8 @@ pub(super) fn outside_owner(map: &str, key: &str) -> Option<&'static str> {
 fn outside_keys(diff: &[Node]) -> Vec<(&str, &str)> {
     let maps = diff.iter().filter(|top| top.name == SETTINGS || top.name == "tags");
     let keys = maps.flat_map(|map| map.children.iter().map(move |key| (&*map.name, key)));
-    let is_outside = |map, key: &Node| outside_owner(map, &key.name).is_some() || key.origin == Some(Origin::UndoesDrift);
+    let is_outside =
+        |map, key: &Node| outside_owner(map, &key.name).is_some() || key.origin == Some(Origin::UndoesDrift);
     let lost = keys.filter(|(map, key)| key.status == Status::Removed && !key.name_masked && is_outside(map, key));
     lost.map(|(map, key)| (map, &*key.name)).collect()
 }
@@ -35,10 +42,17 @@ pub(super) fn findings(versions: &Versions, resource: &Resource) -> Vec<Finding>
         losses.dedup();
         let names: Vec<String> = keys.iter().map(|(_, key)| code(key)).collect();
         let was = verb(names.len(), "was", "were");
-        let message = format!("This plan removes {}, which {was} set outside Terraform. {}", some_of(&names, 5), losses.join(" "));
+        let message = format!(
+            "This plan removes {}, which {was} set outside Terraform. {}",
+            some_of(&names, 5),
+            losses.join(" ")
+        );
         let cure = "Ignore each key in brackets, as suggested, or declare it in the configuration.";
         let blocks = keys.iter().map(|(map, key)| BlockRef::new(map, key)).collect();
-        findings.push(Finding { blocks, ..Finding::new("outside-key-removed", Severity::Warning, message.trim_end(), cure) });
+        findings.push(Finding {
+            blocks,
+            ..Finding::new("outside-key-removed", Severity::Warning, message.trim_end(), cure)
+        });
     }
     let settings = resource.diff.iter().filter(|top| top.name == SETTINGS).flat_map(|map| &map.children);
     for key in settings.filter(|key| resource.action != Action::Create && key.sides() == [false, true]) {
@@ -48,11 +62,25 @@ pub(super) fn findings(versions: &Versions, resource: &Resource) -> Vec<Finding>
         let Some(arguments) = arguments.find(|arguments| arguments.iter().all(is_set)) else { continue };
         let (name, arguments) = (code(&key.name), listed(&Vec::from_iter(arguments.iter().map(code))));
         let finding = if key.reason == Some(Reason::MirroredSetting) {
-            let message = format!("{name} shows on every plan: the provider writes it from {arguments}, and drops it from `app_settings` when it reads.");
-            Finding::new("mirrored-setting", Severity::Info, message, "Delete the key from `app_settings`. Ignoring it is not the cure.")
+            let message = format!(
+                "{name} shows on every plan: the provider writes it from {arguments}, and drops it from `app_settings` when it reads."
+            );
+            Finding::new(
+                "mirrored-setting",
+                Severity::Info,
+                message,
+                "Delete the key from `app_settings`. Ignoring it is not the cure.",
+            )
         } else if key.status == Status::Added && !versions.after.get(SETTINGS).get(&key.name).is_unknown() {
-            let message = format!("{name} disagrees with {arguments}, from which the provider writes the same key. The app really changes, and the next plan will differ again.");
-            Finding::new("setting-clash", Severity::Warning, message, format!("Delete the key from `app_settings`, and put the value that you want in {arguments}."))
+            let message = format!(
+                "{name} disagrees with {arguments}, from which the provider writes the same key. The app really changes, and the next plan will differ again."
+            );
+            Finding::new(
+                "setting-clash",
+                Severity::Warning,
+                message,
+                format!("Delete the key from `app_settings`, and put the value that you want in {arguments}."),
+            )
         } else {
             continue;
         };

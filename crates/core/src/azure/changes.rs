@@ -17,7 +17,9 @@ impl<'d> Changes<'d> {
         let mut nodes = HashMap::default();
         for top in diff.iter().filter(|top| top.status.matters()) {
             nodes.insert((&*top.name, ""), top);
-            nodes.extend(top.children.iter().filter(|part| part.status.matters()).map(|part| ((&*top.name, &*part.name), part)));
+            nodes.extend(
+                top.children.iter().filter(|part| part.status.matters()).map(|part| ((&*top.name, &*part.name), part)),
+            );
         }
         Self { action, nodes }
     }
@@ -50,8 +52,12 @@ impl<'d> Changes<'d> {
     pub fn cause(&self, block: BlockRef) -> Option<Cause> {
         let node = self.nodes.get(&(&*block.block_type, &*block.name))?;
         let parts = node.children.iter().filter(|part| part.status.matters() && !node.shape.is_block_type());
-        let is_reordered = |part: &Node| part.children.iter().any(|it| it.moved) && !part.children.iter().any(|it| it.status.matters());
-        let parts: Vec<String> = parts.map(|part| format!("{}{}", if is_reordered(part) { "the order of " } else { "" }, part.name)).collect();
+        let is_reordered = |part: &Node| {
+            part.children.iter().any(|it| it.moved) && !part.children.iter().any(|it| it.status.matters())
+        };
+        let parts: Vec<String> = parts
+            .map(|part| format!("{}{}", if is_reordered(part) { "the order of " } else { "" }, part.name))
+            .collect();
         let change = match node.status {
             Status::Added => "is added".to_owned(),
             Status::Removed => "is removed".to_owned(),

@@ -34,8 +34,25 @@ pub(super) const TCP_SETTINGS: &str = "backend";
 pub(super) const LISTENERS: [&str; 2] = [LISTENER, TCP_LISTENER];
 pub(super) const RULES: [&str; 2] = [RULE, TCP_RULE];
 pub(super) const NAMED_TYPES: [&str; 19] = [
-    LISTENER, TCP_LISTENER, RULE, TCP_RULE, PATH_MAP, REDIRECT, REWRITE, SETTINGS, TCP_SETTINGS, PROBE, POOL, PORT, FRONTEND,
-    CERTIFICATE, PROFILE, ROOT_CERTIFICATE, CLIENT_CERTIFICATE, AUTHENTICATION_CERTIFICATE, PRIVATE_LINK,
+    LISTENER,
+    TCP_LISTENER,
+    RULE,
+    TCP_RULE,
+    PATH_MAP,
+    REDIRECT,
+    REWRITE,
+    SETTINGS,
+    TCP_SETTINGS,
+    PROBE,
+    POOL,
+    PORT,
+    FRONTEND,
+    CERTIFICATE,
+    PROFILE,
+    ROOT_CERTIFICATE,
+    CLIENT_CERTIFICATE,
+    AUTHENTICATION_CERTIFICATE,
+    PRIVATE_LINK,
 ];
 
 pub(super) struct Block<'v> {
@@ -75,7 +92,11 @@ impl<'v> Block<'v> {
     /// A listener's hosts, as they are written. None at all means any host.
     pub fn hosts(&self) -> impl Iterator<Item = &'v Value<'v>> + Clone + use<'v> {
         let (one, several) = (self.get("host_name"), self.get("host_names"));
-        [one].into_iter().chain(several.is_unknown().then_some(several)).chain(several.items()).filter(|host| !host.is_blank())
+        [one]
+            .into_iter()
+            .chain(several.is_unknown().then_some(several))
+            .chain(several.items())
+            .filter(|host| !host.is_blank())
     }
 
     pub fn is_path_based(&self) -> bool {
@@ -142,7 +163,12 @@ impl<'v> Gateway<'v> {
                     Some(name) => _ = blocks.by_name.entry(name).or_insert(blocks.all.len()),
                     None => blocks.has_unknown_names = true,
                 }
-                blocks.all.extend(value.is_object().then(|| Block { block_type, value, deep_fingerprint: OnceCell::new(), essence: OnceCell::new() }));
+                blocks.all.extend(value.is_object().then(|| Block {
+                    block_type,
+                    value,
+                    deep_fingerprint: OnceCell::new(),
+                    essence: OnceCell::new(),
+                }));
             }
             (block_type, blocks)
         };
@@ -185,7 +211,8 @@ impl<'v> Gateway<'v> {
 
     /// The references that requests really follow from this block.
     pub fn live_references<'g>(&'g self, block: &'g Block<'g>) -> impl Iterator<Item = (Reference<'g>, Link<'g>)> {
-        let is_idle = |reference: &Reference| block.is_path_based() && ![LISTENER, PATH_MAP].contains(&reference.target);
+        let is_idle =
+            |reference: &Reference| block.is_path_based() && ![LISTENER, PATH_MAP].contains(&reference.target);
         let live = references::of(block).into_iter().filter(move |reference| !is_idle(reference));
         live.map(|reference| (reference, self.follow(reference.name, reference.target)))
     }
@@ -199,16 +226,21 @@ impl<'v> Gateway<'v> {
         let place = self.place(block);
         let is_unknown = |(name, value): &(_, Value)| {
             let name: &std::borrow::Cow<str> = name;
-            value.any(&|part| part.is_unknown()) && !left_out.contains(&&**name) && self.differ.has_unknown_input(value, place.at(name))
+            value.any(&|part| part.is_unknown())
+                && !left_out.contains(&&**name)
+                && self.differ.has_unknown_input(value, place.at(name))
         };
-        (!block.value.members().iter().any(is_unknown)).then(|| self.differ.fingerprint_without(block.value, place, left_out))
+        (!block.value.members().iter().any(is_unknown))
+            .then(|| self.differ.fingerprint_without(block.value, place, left_out))
     }
 
     /// The same for an attribute of the gateway itself.
     pub fn own_fingerprint(&self, attribute: &'static str) -> Option<u64> {
         let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
-        let is_blank = value.is_blank() || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
-        (!self.differ.has_unknown_input(value, place)).then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
+        let is_blank = value.is_blank()
+            || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
+        (!self.differ.has_unknown_input(value, place))
+            .then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
     }
 
     /// Covers the block and all that it refers to. References form no cycle.
@@ -240,10 +272,15 @@ impl<'v> Gateway<'v> {
             if block.is_listener() {
                 left_out.extend(["host_name", "host_names", "protocol", "firewall_policy_id"]);
             }
-            let is_part = |target| matches!(target, ROOT_CERTIFICATE | CLIENT_CERTIFICATE | AUTHENTICATION_CERTIFICATE | PRIVATE_LINK);
-            references.iter().filter(|it| is_part(it.target)).try_fold(self.fingerprint(block, &left_out)?, |sum, part| {
-                Some(sum.wrapping_add(hash(self.essence_at(self.follow(part.name, part.target))?)))
-            })
+            let is_part = |target| {
+                matches!(target, ROOT_CERTIFICATE | CLIENT_CERTIFICATE | AUTHENTICATION_CERTIFICATE | PRIVATE_LINK)
+            };
+            references
+                .iter()
+                .filter(|it| is_part(it.target))
+                .try_fold(self.fingerprint(block, &left_out)?, |sum, part| {
+                    Some(sum.wrapping_add(hash(self.essence_at(self.follow(part.name, part.target))?)))
+                })
         })
     }
 

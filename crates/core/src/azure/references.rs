@@ -38,7 +38,10 @@ pub(super) struct Reference<'v> {
 
 fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
     let is_candidate = attribute.ends_with("_name") || attribute.ends_with("_names");
-    is_candidate.then(|| REFERENCES.binary_search_by_key(&attribute, |(name, _)| name).ok()).flatten().map(|at| REFERENCES[at])
+    is_candidate
+        .then(|| REFERENCES.binary_search_by_key(&attribute, |(name, _)| name).ok())
+        .flatten()
+        .map(|at| REFERENCES[at])
 }
 
 /// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.
@@ -75,7 +78,9 @@ pub(super) fn annotate(block: &mut Node) {
         if let Some((_, target)) = lookup(&child.name) {
             child.each_mut(&mut |part| part.refers_to = Some(target.to_owned()));
         } else if child.name == AUTHENTICATION_CERTIFICATE {
-            child.each_mut(&mut |part| part.refers_to = (part.name == "name").then(|| AUTHENTICATION_CERTIFICATE.to_owned()));
+            child.each_mut(&mut |part| {
+                part.refers_to = (part.name == "name").then(|| AUTHENTICATION_CERTIFICATE.to_owned())
+            });
         } else {
             annotate(child);
         }
@@ -84,6 +89,8 @@ pub(super) fn annotate(block: &mut Node) {
 
 /// Each reference that leads nowhere, with the block that holds it.
 pub(super) fn dangling<'g>(gateway: &'g Gateway) -> impl Iterator<Item = (&'g Block<'g>, Reference<'g>)> {
-    let all = gateway.blocks_of(&NAMED_TYPES).flat_map(|block| of(block).into_iter().map(move |reference| (block, reference)));
+    let all = gateway
+        .blocks_of(&NAMED_TYPES)
+        .flat_map(|block| of(block).into_iter().map(move |reference| (block, reference)));
     all.filter(|(_, reference)| matches!(gateway.follow(reference.name, reference.target), Link::Missing))
 }

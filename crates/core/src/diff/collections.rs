@@ -37,8 +37,12 @@ impl Differ<'_> {
         if node.children.iter().any(|child| child.moved) {
             node.note = Some("order counts here".to_owned());
         } else if is_reordered && node.status >= Status::Spurious && !self.is_literal {
-            let only_order = is_plain && node.children.iter().all(|child| matches!(child.reason, None | Some(Reason::Order)));
-            node = spurious(if only_order { self.leaf(Status::Changed, before, after, place) } else { node }, Reason::Order);
+            let only_order =
+                is_plain && node.children.iter().all(|child| matches!(child.reason, None | Some(Reason::Order)));
+            node = spurious(
+                if only_order { self.leaf(Status::Changed, before, after, place) } else { node },
+                Reason::Order,
+            );
         }
         node
     }
@@ -67,7 +71,8 @@ impl Differ<'_> {
             if place.field.kind != Kind::Set {
                 node.index = indexes.map(|index| index.and_then(|index| index.try_into().ok()));
             }
-            let keys = [after, before].map(|element| key.and_then(|key| Some(element?.get(key)).filter(|key| key.is_set())));
+            let keys =
+                [after, before].map(|element| key.and_then(|key| Some(element?.get(key)).filter(|key| key.is_set())));
             (node.name, node.name_masked) = labels.next(keys[0].or(keys[1]));
             if self.detail >= Detail::Full || node.status != Status::Unchanged || node.moved {
                 children.push(node);
@@ -89,7 +94,8 @@ impl Differ<'_> {
     }
 
     fn pair(&self, sides: Sides, key: Option<&str>, place: Place) -> Pairing {
-        let key_of = |element: &Value| key.map(|key| element.get(key)).filter(|key| key.is_set()).map(Value::scalar_hash);
+        let key_of =
+            |element: &Value| key.map(|key| element.get(key)).filter(|key| key.is_set()).map(Value::scalar_hash);
         let keys = sides.map(|side| side.iter().map(key_of).collect::<Vec<_>>());
         let mut uses: HashMap<u64, [usize; 2]> = HashMap::default();
         for side in [BEFORE, AFTER] {
@@ -137,7 +143,11 @@ impl Differ<'_> {
             if is_computed && after.get(&child.name) == displaced.unwrap_or(&NULL).get(&child.name) {
                 child.each_mut(&mut |part| {
                     if part.status != Status::Unchanged {
-                        *part = Node { planned: Some(part.status), moved: false, ..spurious(std::mem::take(part), Reason::StaysAtIndex) };
+                        *part = Node {
+                            planned: Some(part.status),
+                            moved: false,
+                            ..spurious(std::mem::take(part), Reason::StaysAtIndex)
+                        };
                     }
                 });
             }

@@ -38,7 +38,8 @@ impl Differ<'_> {
 
     /// Whether an input here is known only after apply.
     pub fn has_unknown_input(&self, value: &Value, place: Place) -> bool {
-        let mut found = value.is_unknown() || value.items().iter().any(|item| self.has_unknown_input(item, place.element()));
+        let mut found =
+            value.is_unknown() || value.items().iter().any(|item| self.has_unknown_input(item, place.element()));
         self.each_meaningful(value, place, |_, member, inner| found = found || self.has_unknown_input(member, inner));
         found
     }
@@ -49,7 +50,9 @@ impl Differ<'_> {
             found.push(hash((path, self.fingerprint(value, place))));
         }
         value.items().iter().for_each(|item| self.features(item, place.element(), path, found));
-        self.each_meaningful(value, place, |name, member, inner| self.features(member, inner, hash((path, name)), found));
+        self.each_meaningful(value, place, |name, member, inner| {
+            self.features(member, inner, hash((path, name)), found)
+        });
     }
 
     fn each_meaningful(&self, object: &Value, place: Place, mut visit: impl FnMut(&str, &Value, Place)) {

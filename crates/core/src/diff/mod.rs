@@ -26,9 +26,7 @@ use crate::value::{NULL, Value, aligned};
 pub(crate) enum Detail {
     /// Names and statuses of what differs.
     Statuses,
-    /// With the values, masked.
-    Differences,
-    /// With what is unchanged too.
+    /// With the values, masked, and with what is unchanged.
     Full,
     /// With masked values in clear.
     Revealed,
@@ -51,13 +49,24 @@ pub(crate) struct Differ<'d> {
 }
 
 impl<'d> Differ<'d> {
-    pub fn new(schema: &'d Schema, secrets: &'d Secrets, before: &Value, planned: &'d Value<'d>, detail: Detail) -> Self {
+    pub fn new(
+        schema: &'d Schema,
+        secrets: &'d Secrets,
+        before: &Value,
+        planned: &'d Value<'d>,
+        detail: Detail,
+    ) -> Self {
         let is_recent = schema.is_recent(before) || schema.is_recent(planned);
-        Self { schema, secrets, planned, is_legacy: schema.is_legacy(), is_recent, detail, is_refresh: false, is_literal: false }
-    }
-
-    pub fn with_detail(self, detail: Detail) -> Self {
-        Self { detail, ..self }
+        Self {
+            schema,
+            secrets,
+            planned,
+            is_legacy: schema.is_legacy(),
+            is_recent,
+            detail,
+            is_refresh: false,
+            is_literal: false,
+        }
     }
 
     pub fn for_refresh(self) -> Self {
@@ -108,7 +117,9 @@ impl<'d> Differ<'d> {
             (null, empty) | (empty, null) if null.is_null() && empty.is_empty() => {
                 self.leaf(Status::Changed, Some(before), Some(after), place)
             }
-            _ if before.is_null() && !place.field.mirrors.is_empty() => self.structure(Some(before), Some(after), place),
+            _ if before.is_null() && !place.field.mirrors.is_empty() => {
+                self.structure(Some(before), Some(after), place)
+            }
             _ if before.is_null() => self.structure(None, Some(after), place),
             _ if after.is_null() => self.structure(Some(before), None, place),
             _ if before.is_list() == after.is_list() && before.is_object() == after.is_object() => {
@@ -117,7 +128,13 @@ impl<'d> Differ<'d> {
             _ => {
                 let (old, new) = (self.compare(Some(before), None, place), self.compare(None, Some(after), place));
                 let children = vec![Node { name: "#1".to_owned(), ..old }, Node { name: "#2".to_owned(), ..new }];
-                Node { status: Status::Changed, shape: Shape::Values, note: Some("its type changes".to_owned()), children, ..Node::default() }
+                Node {
+                    status: Status::Changed,
+                    shape: Shape::Values,
+                    note: Some("its type changes".to_owned()),
+                    children,
+                    ..Node::default()
+                }
             }
         }
     }
@@ -146,7 +163,9 @@ impl<'d> Differ<'d> {
             } else {
                 Some(self.entry(name, [old_member, new_member], before.is_some(), place, inner))
             };
-            let Some(mut child) = child.filter(|child| self.detail >= Detail::Full || child.status != Status::Unchanged) else {
+            let Some(mut child) =
+                child.filter(|child| self.detail >= Detail::Full || child.status != Status::Unchanged)
+            else {
                 continue;
             };
             let is_public = |object| mask::is_public_key(name, object, looks_like_block, self.secrets);
@@ -166,15 +185,25 @@ impl<'d> Differ<'d> {
     /// In a block, an absent attribute is a null one, and one that was never set is not worth a row.
     fn attribute(&self, blocks: [Option<&Value>; 2], members: [Option<&Value>; 2], place: Place) -> Option<Node> {
         let [before, after] = [0, 1].map(|side| blocks[side].map(|_| members[side].unwrap_or(&NULL)));
-        let is_unset = |value: &Value| value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block));
+        let is_unset =
+            |value: &Value| value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block));
         let is_idle = match (before, after) {
-            (Some(before), Some(after)) => before == after && (before.is_null() || (before.is_empty() && place.field.is_block)),
+            (Some(before), Some(after)) => {
+                before == after && (before.is_null() || (before.is_empty() && place.field.is_block))
+            }
             _ => before.or(after).is_none_or(is_unset),
         };
         (!is_idle).then(|| self.compare(before, after, place))
     }
 
-    fn entry(&self, key: &str, [before, after]: [Option<&Value>; 2], map_existed: bool, map: Place, place: Place) -> Node {
+    fn entry(
+        &self,
+        key: &str,
+        [before, after]: [Option<&Value>; 2],
+        map_existed: bool,
+        map: Place,
+        place: Place,
+    ) -> Node {
         let node = self.compare(before, after, place);
         let is_new_key = before.is_none() && map_existed && !self.is_refresh && !self.is_literal;
         let mut mirrors = map.field.mirrors.iter().filter(|mirror| mirror.key == key);

@@ -55,7 +55,11 @@ impl Pairing {
     }
 
     /// Pairs the elements that share most, as long as that is about half of what either has.
-    pub fn by_likeness(&mut self, features: impl Fn(usize, usize) -> Vec<u64>, may_pair: impl Fn(usize, usize) -> bool) {
+    pub fn by_likeness(
+        &mut self,
+        features: impl Fn(usize, usize) -> Vec<u64>,
+        may_pair: impl Fn(usize, usize) -> bool,
+    ) {
         if self.is_done() {
             return;
         }
@@ -65,7 +69,8 @@ impl Pairing {
             features.dedup();
             features
         };
-        let old: HashMap<usize, Vec<u64>> = self.single(BEFORE).map(|before| (before, sorted(BEFORE, before))).collect();
+        let old: HashMap<usize, Vec<u64>> =
+            self.single(BEFORE).map(|before| (before, sorted(BEFORE, before))).collect();
         let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();
         for before in self.single(BEFORE) {
             old[&before].iter().for_each(|feature| holders.entry(*feature).or_default().push(before));
@@ -74,8 +79,13 @@ impl Pairing {
         for after in self.single(AFTER) {
             let new = sorted(AFTER, after);
             let mut votes: HashMap<usize, usize> = HashMap::default();
-            for sharers in new.iter().filter_map(|feature| holders.get(feature)).filter(|sharers| sharers.len() <= COMMON) {
-                sharers.iter().filter(|&&before| may_pair(before, after)).for_each(|&before| *votes.entry(before).or_default() += 1);
+            for sharers in
+                new.iter().filter_map(|feature| holders.get(feature)).filter(|sharers| sharers.len() <= COMMON)
+            {
+                sharers
+                    .iter()
+                    .filter(|&&before| may_pair(before, after))
+                    .for_each(|&before| *votes.entry(before).or_default() += 1);
             }
             let mut candidates: Vec<_> = votes.into_iter().map(|(before, votes)| (Reverse(votes), before)).collect();
             candidates.sort_unstable();

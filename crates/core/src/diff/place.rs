@@ -53,7 +53,9 @@ impl<'p> Place<'p> {
             depth: self.depth + 1,
             is_computed: self.is_computed || field.source == Source::Computed,
             is_element: false,
-            is_verbatim: self.is_verbatim || (self.field.kind == Kind::Map && map_element.is_none()) || self.attribute == "tags",
+            is_verbatim: self.is_verbatim
+                || (self.field.kind == Kind::Map && map_element.is_none())
+                || self.attribute == "tags",
             ..*self
         }
     }

@@ -46,7 +46,8 @@ impl Differ<'_> {
     fn prints_alike(&self, old: &Value, new: &Value) -> bool {
         let is_null = |value: &Value| value.is_null() || (self.is_legacy && value.is_empty() && !value.is_collection());
         if old.is_object() && new.is_object() {
-            return aligned(old, new).all(|(_, old, new)| self.prints_alike(old.unwrap_or(&NULL), new.unwrap_or(&NULL)));
+            return aligned(old, new)
+                .all(|(_, old, new)| self.prints_alike(old.unwrap_or(&NULL), new.unwrap_or(&NULL)));
         }
         if old.is_list() && new.is_list() && old.items().len() == new.items().len() {
             return old.items().iter().zip(new.items()).all(|(old, new)| self.prints_alike(old, new));
@@ -69,15 +70,21 @@ impl Differ<'_> {
         let literal = Self { is_literal: true, ..*self }.resource(before, after);
         let mut literal: HashMap<String, Node> = literal.into_iter().map(|node| (node.name.clone(), node)).collect();
         let repair = |sifted: Node| {
-            let Some(mut printed) = literal.remove(&sifted.name).filter(|node| node.shape.is_block_type()) else { return sifted };
+            let Some(mut printed) = literal.remove(&sifted.name).filter(|node| node.shape.is_block_type()) else {
+                return sifted;
+            };
             if self.schema.root.field(&sifted.name).varies && !self.is_recent {
-                printed.note = Some("paired as a set; an older provider has a list here, paired by position".to_owned());
+                printed.note =
+                    Some("paired as a set; an older provider has a list here, paired by position".to_owned());
             }
             let by_name: HashMap<&str, &Node> = sifted.children.iter().map(|block| (&*block.name, block)).collect();
             for block in printed.children.iter_mut().filter(|block| block.status != Status::Unchanged) {
                 // A block that is printed twice is named twice.
                 if printed.shape == Shape::Set
-                    && let Some(name) = block.name.strip_suffix(" (2)").filter(|name| !by_name.contains_key(&*block.name) && by_name.contains_key(name))
+                    && let Some(name) = block
+                        .name
+                        .strip_suffix(" (2)")
+                        .filter(|name| !by_name.contains_key(&*block.name) && by_name.contains_key(name))
                 {
                     block.name = name.to_owned();
                 }

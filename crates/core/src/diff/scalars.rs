@@ -16,7 +16,8 @@ impl Differ<'_> {
         if self.is_literal || place.is_verbatim || place.field.pinned || have_parts || before == after {
             return None;
         }
-        let unset_and = |test: &dyn Fn(&Value) -> bool| (before.is_null() && test(after)) || (after.is_null() && test(before));
+        let unset_and =
+            |test: &dyn Fn(&Value) -> bool| (before.is_null() && test(after)) || (after.is_null() && test(before));
         if self.is_legacy && !place.is_element {
             if unset_and(&|other| other.is_empty()) {
                 return Some(Reason::EmptyIsUnset);
@@ -47,7 +48,8 @@ impl Differ<'_> {
     pub(super) fn azure_id<'v>(&self, value: &'v Value, place: Place) -> Option<Sealed<'v>> {
         let text = value.sealed().filter(|text| text.satisfies(is_azure_id))?;
         let is_exact = place.is_verbatim || place.field.pinned || value.secrecy() == Secrecy::Secret;
-        (self.schema.has_azure_ids && !is_exact && !NOT_IDS.iter().any(|word| place.attribute.contains(word))).then_some(text)
+        (self.schema.has_azure_ids && !is_exact && !NOT_IDS.iter().any(|word| place.attribute.contains(word)))
+            .then_some(text)
     }
 
     pub(super) fn scalars(&self, before: &Value, after: &Value, place: Place) -> Node {
@@ -77,7 +79,8 @@ impl Differ<'_> {
         if let Some(mut document) = value.and_then(|value| self.document(value, place)).filter(|it| !it.is_empty()) {
             mask::conceal(&mut [&mut document], Field::plain(), self.secrets);
             node.shape = Shape::Document;
-            node.children = as_parts(self.compare(before.and(Some(&document)), after.and(Some(&document)), place.document()));
+            node.children =
+                as_parts(self.compare(before.and(Some(&document)), after.and(Some(&document)), place.document()));
         }
         node
     }
@@ -96,7 +99,8 @@ fn is_azure_id(text: &str) -> bool {
     let mut segments = path.split('/');
     let [first, second, third] = [(); 3].map(|()| segments.next().unwrap_or_default());
     let is_scope = ["resourceGroups", "providers"].iter().any(|scope| third.eq_ignore_ascii_case(scope));
-    let is_subscription = first.eq_ignore_ascii_case("subscriptions") && (is_scope || (third.is_empty() && second.len() == 36));
+    let is_subscription =
+        first.eq_ignore_ascii_case("subscriptions") && (is_scope || (third.is_empty() && second.len() == 36));
     let is_provider = first.eq_ignore_ascii_case("providers") && second.contains('.');
     (is_subscription || is_provider) && !text.bytes().any(|byte| matches!(byte, b' ' | b'\n' | b'?' | b'*'))
 }

@@ -37,7 +37,8 @@ impl Differ<'_> {
     fn inline_list(&self, list: &Value, place: Place) -> String {
         let key = place.field.key_of(list.items().iter());
         let named = |item| key.and_then(|key| Value::member(item, key)).unwrap_or(item);
-        let items: Vec<String> = list.items().iter().map(|item| self.show(named(item), false, place.element()).to_string()).collect();
+        let items: Vec<String> =
+            list.items().iter().map(|item| self.show(named(item), false, place.element()).to_string()).collect();
         format!("[{}]", items.join(", "))
     }
 
@@ -54,7 +55,10 @@ impl Differ<'_> {
     /// A masked collection of which nothing may be named is one masked value.
     pub(super) fn collapse_if_masked(&self, node: &mut Node, before: Option<&Value>, after: Option<&Value>) {
         let is_masked = [before, after].into_iter().flatten().any(|value| value.is_collection() && !value.is_open());
-        let is_nameless = || node.shape == Shape::Values || (node.shape == Shape::Map && node.children.iter().all(|child| child.name_masked));
+        let is_nameless = || {
+            node.shape == Shape::Values
+                || (node.shape == Shape::Map && node.children.iter().all(|child| child.name_masked))
+        };
         if is_masked && self.detail != Detail::Revealed && is_nameless() {
             node.before = before.map(|_| Shown::Masked);
             node.after = after.filter(|_| node.status != Status::Unchanged).map(|_| Shown::Masked);

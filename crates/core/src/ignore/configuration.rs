@@ -35,7 +35,10 @@ impl TfFile {
         let folder = normal(&format!("{name}/.."));
         let resource = |block: &Block| {
             let [resource_type, label] = &block.labels[..] else { return None };
-            let list = block.body.get_blocks("lifecycle").find_map(|it| text.get(it.body.get_attribute("ignore_changes")?.value.span()?));
+            let list = block
+                .body
+                .get_blocks("lifecycle")
+                .find_map(|it| text.get(it.body.get_attribute("ignore_changes")?.value.span()?));
             Some((format!("{}.{}", resource_type.as_str(), label.as_str()), list.unwrap_or("[]").to_owned()))
         };
         let module = |block: &Block| {
@@ -66,7 +69,10 @@ fn normal(path: &str) -> String {
 
 pub(crate) enum InForce<'c> {
     NotGiven,
-    Found { list: &'c str, file: &'c str },
+    Found {
+        list: &'c str,
+        file: &'c str,
+    },
     /// These files could each be the resource's.
     Ambiguous(Vec<&'c str>),
 }
@@ -100,10 +106,6 @@ impl Configuration {
         self.calls.values().flatten().for_each(|called| _ = self.roots.remove(called));
     }
 
-    pub fn file_count(&self) -> usize {
-        self.files.len()
-    }
-
     pub fn in_force(&self, address: &str) -> InForce<'_> {
         if self.files.is_empty() {
             return InForce::NotGiven;
@@ -117,17 +119,30 @@ impl Configuration {
             rest = inner;
         }
         let blocks = self.blocks.get(rest).into_iter().flatten();
-        let namesakes: Vec<_> = blocks.map(|&(file, at)| (&self.files[file], &*self.files[file].resources[at].1)).collect();
+        let namesakes: Vec<_> =
+            blocks.map(|&(file, at)| (&self.files[file], &*self.files[file].resources[at].1)).collect();
         let mut found: Vec<_> = namesakes.iter().filter(|(file, _)| folders.contains(&file.folder)).collect();
-        let overridden: Vec<_> = found.iter().filter(|(file, list)| file.is_override() && *list != "[]").map(|(file, _)| &file.folder).collect();
-        found.retain(|(file, list)| if overridden.contains(&&file.folder) { file.is_override() && *list != "[]" } else { !file.is_override() });
+        let overridden: Vec<_> = found
+            .iter()
+            .filter(|(file, list)| file.is_override() && *list != "[]")
+            .map(|(file, _)| &file.folder)
+            .collect();
+        found.retain(|(file, list)| {
+            if overridden.contains(&&file.folder) { file.is_override() && *list != "[]" } else { !file.is_override() }
+        });
         match found[..] {
-            [(file, list), ..] if found.iter().all(|(_, other)| other == list) => InForce::Found { list, file: &file.name },
+            [(file, list), ..] if found.iter().all(|(_, other)| other == list) => {
+                InForce::Found { list, file: &file.name }
+            }
             [_, ..] => InForce::Ambiguous(found.iter().map(|(file, _)| &*file.name).collect()),
             // A module's files, without the files that call it.
             [] => {
-                let loose = namesakes.iter().filter(|(file, list)| *list != "[]" && self.roots.contains(&file.folder) && rest != address);
-                Some(loose.map(|(file, _)| &*file.name).collect()).filter(|it: &Vec<_>| !it.is_empty()).map_or(InForce::NotGiven, InForce::Ambiguous)
+                let loose = namesakes
+                    .iter()
+                    .filter(|(file, list)| *list != "[]" && self.roots.contains(&file.folder) && rest != address);
+                Some(loose.map(|(file, _)| &*file.name).collect())
+                    .filter(|it: &Vec<_>| !it.is_empty())
+                    .map_or(InForce::NotGiven, InForce::Ambiguous)
             }
         }
     }

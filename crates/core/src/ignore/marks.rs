@@ -21,7 +21,11 @@ impl<'r> Candidates<'r> {
             let rest = match steps.split_first() {
                 None => steps,
                 Some((Step::Index(index), rest)) if node.index.contains(&(*index).try_into().ok()) => rest,
-                Some((step, rest)) if step.name() == Some(&node.name) || (node.name_masked && step.name().is_some()) => rest,
+                Some((step, rest))
+                    if step.name() == Some(&node.name) || (node.name_masked && step.name().is_some()) =>
+                {
+                    rest
+                }
                 Some(_) => return None,
             };
             Some((text, if node.shape == Shape::OnlyInList { rest.get(1..).unwrap_or_default() } else { rest }))
@@ -42,7 +46,8 @@ pub(crate) fn mark_ignored(remaining: &mut Vec<Node>, planned: Vec<Node>, rules:
 }
 
 fn merge(remaining: &mut Vec<Node>, planned: Vec<Node>, rules: &Candidates) -> bool {
-    let positions: HashMap<String, usize> = remaining.iter().enumerate().map(|(at, node)| (node.name.clone(), at)).collect();
+    let positions: HashMap<String, usize> =
+        remaining.iter().enumerate().map(|(at, node)| (node.name.clone(), at)).collect();
     let mut marked = false;
     for mut node in planned.into_iter().filter(|node| node.status != Status::Unchanged || node.moved) {
         let rules = rules.at(&node);

@@ -24,7 +24,13 @@ enum Reading {
     Refused(Fault),
 }
 
-pub(super) fn rules(list: &str, written: Written, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Result<Rules, Refusal> {
+pub(super) fn rules(
+    list: &str,
+    written: Written,
+    plan: &Plan,
+    schema: &Schema,
+    objects: [&Value; 2],
+) -> Result<Rules, Refusal> {
     let Written::List(elements) = written else { return Ok(Rules { all: true, ..Rules::default() }) };
     let mut rules = Rules::default();
     let mut quoted = Vec::new();
@@ -54,7 +60,12 @@ pub(super) fn rules(list: &str, written: Written, plan: &Plan, schema: &Schema, 
     }
     if !quoted.is_empty() {
         let cure = format!("Write {} without quotes.", some_of(&quoted, 5));
-        rules.warnings.push(Finding::new("ignore-caveat", Severity::Info, "Terraform warns that quoted rules are deprecated.", cure));
+        rules.warnings.push(Finding::new(
+            "ignore-caveat",
+            Severity::Info,
+            "Terraform warns that quoted rules are deprecated.",
+            cure,
+        ));
     }
     Ok(rules)
 }
@@ -66,7 +77,10 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Read
         return Reading::Refused(fault);
     }
     if field.source == Source::Computed || (root == "id" && schema.is_legacy()) {
-        return Reading::Idle(Fault { cause: format!("{rule} does nothing: the provider alone decides that attribute."), mend: None });
+        return Reading::Idle(Fault {
+            cause: format!("{rule} does nothing: the provider alone decides that attribute."),
+            mend: None,
+        });
     }
     let is_recent = objects.iter().any(|object| schema.is_recent(object));
     let mut reached = Path::attribute(root);
@@ -77,9 +91,16 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Read
         let here = code(&reached);
         let with = |steps: &[Step]| Some(Path([&reached.0, steps, &path.0[position + 1..]].concat()).to_string());
         let kind = match field.kind {
-            _ if is_element => if field.has_blocks() { Kind::Object } else { Kind::Plain },
+            _ if is_element => {
+                if field.has_blocks() {
+                    Kind::Object
+                } else {
+                    Kind::Plain
+                }
+            }
             Kind::Set if field.varies && !is_recent => {
-                let cause = format!("{rule} works only with a provider in which {here} is still a list. Later ones refuse it.");
+                let cause =
+                    format!("{rule} works only with a provider in which {here} is still a list. Later ones refuse it.");
                 caveat = Some(Fault { cause, mend: Some(reached.to_string()) });
                 Kind::List
             }
@@ -99,32 +120,53 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Read
             (Kind::List, Step::Key(key)) => match key.parse() {
                 Ok(index) => Step::Index(index),
                 Err(_) => {
-                    let mend = if field.single { with(&[Step::Index(0), Step::Attribute(key.clone())]) } else { with(&[Step::Index(0)]) };
+                    let mend = if field.single {
+                        with(&[Step::Index(0), Step::Attribute(key.clone())])
+                    } else {
+                        with(&[Step::Index(0)])
+                    };
                     if position + 1 < path.0.len() || plan.is_before([0, 14, 0]) {
-                        return Reading::Idle(fault(format!("{rule} does nothing: {here} is a list, and has no keys."), mend));
+                        return Reading::Idle(fault(
+                            format!("{rule} does nothing: {here} is a list, and has no keys."),
+                            mend,
+                        ));
                     }
                     let cause = format!("{rule} ignores all of {here}, which is a list and has no keys.");
                     return Reading::Surprises(reached.clone(), fault(cause, mend));
                 }
             },
             (Kind::Map, Step::Attribute(key)) => {
-                let cause = format!("{rule} does nothing: Terraform accepts a dot before a map's key, and ignores nothing.");
+                let cause =
+                    format!("{rule} does nothing: Terraform accepts a dot before a map's key, and ignores nothing.");
                 let rest: Vec<&str> = path.0[position + 1..].iter().filter_map(Step::name).collect();
-                let whole_key = Path([&reached.0[..], &[Step::Key([&[&**key], &rest[..]].concat().join("."))]].concat());
-                return Reading::Idle(fault(cause, if field.has_blocks() { with(&[Step::Key(key.clone())]) } else { Some(whole_key.to_string()) }));
+                let whole_key =
+                    Path([&reached.0[..], &[Step::Key([&[&**key], &rest[..]].concat().join("."))]].concat());
+                return Reading::Idle(fault(
+                    cause,
+                    if field.has_blocks() { with(&[Step::Key(key.clone())]) } else { Some(whole_key.to_string()) },
+                ));
             }
             (Kind::Map, Step::Index(index)) => Step::Key(index.to_string()),
             (Kind::Object, Step::Key(name)) => {
                 let cause = format!("{here} is a block, so its attributes take a dot.");
                 return Reading::Refused(fault(cause, with(&[Step::Attribute(name.clone())])));
             }
-            (Kind::Object, Step::Index(_)) => return Reading::Refused(fault(format!("{here} is one block, and takes no index."), with(&[]))),
-            (Kind::Object, Step::Attribute(name)) => match unknown_attribute(name, &format!("{reached}."), field, values) {
-                Some(fault) => return Reading::Refused(fault),
-                None => step.clone(),
-            },
-            (Kind::Plain, _) if values.iter().any(|value| value.is_set()) && !values.iter().any(|value| value.is_collection()) => {
-                return Reading::Refused(fault(format!("{here} is a single value, and has no parts."), Some(reached.to_string())));
+            (Kind::Object, Step::Index(_)) => {
+                return Reading::Refused(fault(format!("{here} is one block, and takes no index."), with(&[])));
+            }
+            (Kind::Object, Step::Attribute(name)) => {
+                match unknown_attribute(name, &format!("{reached}."), field, values) {
+                    Some(fault) => return Reading::Refused(fault),
+                    None => step.clone(),
+                }
+            }
+            (Kind::Plain, _)
+                if values.iter().any(|value| value.is_set()) && !values.iter().any(|value| value.is_collection()) =>
+            {
+                return Reading::Refused(fault(
+                    format!("{here} is a single value, and has no parts."),
+                    Some(reached.to_string()),
+                ));
             }
             _ => step.clone(),
         };
@@ -143,7 +185,8 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Read
 /// A plan lists every attribute of a block, set or not, so one that no version has does not exist.
 fn unknown_attribute(name: &str, prefix: &str, block: &Field, versions: [&Value; 2]) -> Option<Fault> {
     let in_schema = block.fields.iter().flat_map(|fields| fields.keys().map(|name| &**name));
-    let names: Vec<&str> = versions.iter().flat_map(|it| it.members()).map(|(name, _)| &**name).chain(in_schema).collect();
+    let names: Vec<&str> =
+        versions.iter().flat_map(|it| it.members()).map(|(name, _)| &**name).chain(in_schema).collect();
     if names.contains(&name) || !versions.iter().any(|version| version.is_object()) {
         return None;
     }

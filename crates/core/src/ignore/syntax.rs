@@ -64,7 +64,12 @@ pub(super) fn is_tame(text: &str, deepest: usize) -> bool {
 
 pub(super) fn parse(list: &str) -> Result<Written, Refusal> {
     if list.len() > LONGEST_LIST || !is_tame(list, DEEPEST_LIST) {
-        return Err(refusal(list, &(0..0), "This is too long or too deeply nested to be a list of paths.".into(), None));
+        return Err(refusal(
+            list,
+            &(0..0),
+            "This is too long or too deeply nested to be a list of paths.".into(),
+            None,
+        ));
     }
     // As an attribute's value, it may have comments and blank lines around it.
     let wrapped = format!("(\n{list}\n)");
@@ -100,7 +105,12 @@ fn syntax_error(list: &str, offset: usize, message: &str) -> Refusal {
         return refusal(list, &(start..end), "No dot goes before a bracket.".into(), Some(&mend));
     }
     if let Some((_, value)) = list.split_once('=').filter(|(lead, _)| lead.trim() == "ignore_changes") {
-        return refusal(list, &(0..list.len()), "Give only what follows `ignore_changes =`.".into(), Some(value.trim()));
+        return refusal(
+            list,
+            &(0..list.len()),
+            "Give only what follows `ignore_changes =`.".into(),
+            Some(value.trim()),
+        );
     }
     let offset = (0..=offset).rev().find(|&at| list.is_char_boundary(at)).unwrap_or(0);
     let cause = match offset == list.len() {
@@ -159,7 +169,9 @@ fn path(expression: &Expression) -> Result<Path, (&'static str, Option<String>)>
             TraversalOperator::GetAttr(name) => Some(Step::Attribute(name.as_str().to_owned())),
             TraversalOperator::LegacyIndex(index) => (*index.value()).try_into().ok().map(Step::Index),
             TraversalOperator::Index(Expression::String(key)) => Some(Step::Key(key.as_str().to_owned())),
-            TraversalOperator::Index(index) => index.as_number().and_then(|it| it.as_u64()?.try_into().ok()).map(Step::Index),
+            TraversalOperator::Index(index) => {
+                index.as_number().and_then(|it| it.as_u64()?.try_into().ok()).map(Step::Index)
+            }
             TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
                 return Err(("A rule cannot name one attribute of every block.", Some(path.to_string())));
             }

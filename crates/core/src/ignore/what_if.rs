@@ -27,14 +27,24 @@ pub(crate) struct Outcome<'a> {
 
 impl<'a> Subject<'_, 'a> {
     pub fn what_if(&self, rules: &Rules) -> Outcome<'a> {
-        let untouched = || Outcome { after: self.after.clone(), action: self.change.action, warnings: Vec::new(), placeholders: Vec::new() };
+        let untouched = || Outcome {
+            after: self.after.clone(),
+            action: self.change.action,
+            warnings: Vec::new(),
+            placeholders: Vec::new(),
+        };
         let idle = |message: &str, cure: &str| {
             let finding = Finding::new(NO_EFFECT, Severity::Warning, message, cure);
-            Outcome { warnings: Vec::from_iter((rules.all || !rules.rules.is_empty()).then_some(finding)), ..untouched() }
+            Outcome {
+                warnings: Vec::from_iter((rules.all || !rules.rules.is_empty()).then_some(finding)),
+                ..untouched()
+            }
         };
         match self.change.action {
             Action::Create => return idle("Rules do not apply to a create.", "They count from the next plan on."),
-            Action::Delete | Action::Forget => return idle("Rules do not stop a resource from being removed.", "`prevent_destroy` does."),
+            Action::Delete | Action::Forget => {
+                return idle("Rules do not stop a resource from being removed.", "`prevent_destroy` does.");
+            }
             _ if !self.before.is_object() || !self.after.is_object() => return untouched(),
             _ => {}
         }
@@ -68,12 +78,21 @@ impl<'a> Subject<'_, 'a> {
         }
         self.carry_to_followers(&mut outcome.after);
         if !unreached.is_empty() {
-            let message = format!("Terraform skips {}: that place is missing or unknown on one side.", some_of(&unreached, 5));
-            outcome.warnings.push(Finding::new(NO_EFFECT, Severity::Warning, message, "Check the index or key, or ignore the whole attribute."));
+            let message =
+                format!("Terraform skips {}: that place is missing or unknown on one side.", some_of(&unreached, 5));
+            outcome.warnings.push(Finding::new(
+                NO_EFFECT,
+                Severity::Warning,
+                message,
+                "Check the index or key, or ignore the whole attribute.",
+            ));
         }
         if !outcome.placeholders.is_empty() && !rules.assume_placeholders {
             let keys: Vec<String> = outcome.placeholders.iter().map(code).collect();
-            let message = format!("Before 0.14, Terraform ignores a key only if the configuration has it. It lacks {}.", some_of(&keys, 5));
+            let message = format!(
+                "Before 0.14, Terraform ignores a key only if the configuration has it. It lacks {}.",
+                some_of(&keys, 5)
+            );
             let cure = "Give each such key a placeholder value in the configuration, or upgrade Terraform.";
             outcome.warnings.push(Finding::new(NO_EFFECT, Severity::Warning, message, cure));
         }
@@ -120,7 +139,8 @@ impl<'a> Subject<'_, 'a> {
 
     fn averts_replace(&self, after: &Value) -> bool {
         let forcing = self.plan.replace_paths(self.change).unwrap_or_default();
-        let is_forced_by_values = self.change.reason.as_deref().is_none_or(|reason| reason == "replace_because_cannot_update");
+        let is_forced_by_values =
+            self.change.reason.as_deref().is_none_or(|reason| reason == "replace_because_cannot_update");
         let is_kept = |path: &Path| path.find(after).unwrap_or(&NULL) == path.find(self.before).unwrap_or(&NULL);
         is_forced_by_values && !forcing.is_empty() && forcing.iter().all(is_kept)
     }
@@ -131,7 +151,8 @@ impl<'a> Subject<'_, 'a> {
         for (name, planned) in after.members_mut() {
             let (prior, source) = (self.before.get(name), self.schema.root.field(name).source);
             let is_unconfigured = name == "id" || (expressions.is_object() && expressions.member(name).is_none());
-            let is_filled_in = planned.is_unknown() && (source == Source::Computed || (is_unconfigured && source == Source::Either));
+            let is_filled_in =
+                planned.is_unknown() && (source == Source::Computed || (is_unconfigured && source == Source::Either));
             if is_filled_in || (self.schema.is_legacy() && planned.is_null() && prior.is_zero()) {
                 *planned = prior.clone();
             }

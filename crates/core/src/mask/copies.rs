@@ -127,7 +127,8 @@ impl Harvest {
         for change in &plan.changes {
             let schema = schemas.of(&change.resource_type);
             let mut read = Vec::new();
-            for side in [&change.sides].into_iter().chain(&change.drift).flat_map(|sides| [&sides.before, &sides.after]) {
+            for side in [&change.sides].into_iter().chain(&change.drift).flat_map(|sides| [&sides.before, &sides.after])
+            {
                 if !read.iter().any(|earlier| plan.are_identical(earlier, side)) {
                     self.search(plan.object(change, side)?, &schema.root);
                     read.push(side.clone());

@@ -70,7 +70,8 @@ fn share_marks(one: &mut Value, other: &mut Value, field: &Field) {
     }
     let key = field.key_of(one.items().iter());
     let identity = |item: &Value| key.map_or(item, |key| item.get(key)).scalar_hash();
-    let positions: HashMap<u64, usize> = other.items().iter().enumerate().map(|(at, item)| (identity(item), at)).collect();
+    let positions: HashMap<u64, usize> =
+        other.items().iter().enumerate().map(|(at, item)| (identity(item), at)).collect();
     for (at, item) in one.items_mut().iter_mut().enumerate() {
         let same = positions.get(&identity(item)).copied().filter(|_| key.is_some() || !item.is_collection());
         for at in same.into_iter().chain(Some(at).filter(|at| key.is_none() && same != Some(*at))) {
@@ -91,7 +92,11 @@ fn each_covered_key(value: &mut Value, field: &Field, visit: &mut impl FnMut(&mu
         let keys = value.items_mut().iter_mut().filter_map(|item| item.member_mut(key));
         keys.filter(|key| key.secrecy() == Secrecy::Covered).for_each(|key| visit(key, schema_explains));
     }
-    value.items_mut().iter_mut().filter(|item| item.is_collection()).for_each(|item| each_covered_key(item, field, visit));
+    value
+        .items_mut()
+        .iter_mut()
+        .filter(|item| item.is_collection())
+        .for_each(|item| each_covered_key(item, field, visit));
     for (name, member) in value.members_mut().filter(|(_, member)| member.is_collection()) {
         each_covered_key(member, field.field(name), visit);
     }

@@ -20,7 +20,8 @@ const POINTERS: [&str; 8] = ["id", "ids", "name", "names", "arn", "arns", "type"
 
 /// Every spelling of the words and phrases.
 pub(super) fn spellings() -> impl Iterator<Item = String> {
-    let phrases = PHRASES.iter().flat_map(|(first, second)| ["", "_", "-", " ", "."].map(|gap| format!("{first}{gap}{second}")));
+    let phrases =
+        PHRASES.iter().flat_map(|(first, second)| ["", "_", "-", " ", "."].map(|gap| format!("{first}{gap}{second}")));
     WORDS.map(String::from).into_iter().chain(phrases)
 }
 
@@ -60,7 +61,8 @@ fn ends_with_word(name: &str, word: &str) -> bool {
     let Some((rest, last)) = name.len().checked_sub(word.len()).map(|at| name.as_bytes().split_at(at)) else {
         return false;
     };
-    let is_own_word = |before: &u8| !before.is_ascii_alphanumeric() || (before.is_ascii_lowercase() && last[0].is_ascii_uppercase());
+    let is_own_word =
+        |before: &u8| !before.is_ascii_alphanumeric() || (before.is_ascii_lowercase() && last[0].is_ascii_uppercase());
     last.eq_ignore_ascii_case(word.as_bytes()) && rest.last().is_none_or(is_own_word)
 }
 
@@ -71,5 +73,11 @@ pub(super) fn is_harmless_setting(key: &str) -> bool {
 /// Keys that Azure and its tools define, which give nothing away even in a masked map.
 pub(super) fn is_well_known_key(key: &str) -> bool {
     is_harmless_setting(key)
-        || matches!(key, "WEBSITE_RUN_FROM_PACKAGE" | "WEBSITE_RUN_FROM_ZIP" | "managed-by-k8s-ingress" | "ingress-for-aks-cluster-id")
+        || matches!(
+            key,
+            "WEBSITE_RUN_FROM_PACKAGE"
+                | "WEBSITE_RUN_FROM_ZIP"
+                | "managed-by-k8s-ingress"
+                | "ingress-for-aks-cluster-id"
+        )
 }

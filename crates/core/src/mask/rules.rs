@@ -49,7 +49,9 @@ impl<'r> Rules<'r> {
 
     fn members(&mut self, object: &mut Value, field: &Field, by_name: Secrecy) {
         let by_label = object.member("value").or(object.member("header_value")).and_then(|_| {
-            let says = |label: &str, wanted| object.get(label).sealed().is_some_and(|it| it.satisfies(|it| names::says(it) == wanted));
+            let says = |label: &str, wanted| {
+                object.get(label).sealed().is_some_and(|it| it.satisfies(|it| names::says(it) == wanted))
+            };
             [Says::Secret, Says::MaybeSecret].into_iter().find(|wanted| LABELS.iter().any(|label| says(label, *wanted)))
         });
         let element = field.map_element();
@@ -58,7 +60,8 @@ impl<'r> Rules<'r> {
             if !member.is_set() && !inner.sensitive {
                 continue;
             }
-            let says = by_label.filter(|_| matches!(name, "value" | "header_value")).unwrap_or_else(|| names::says(name));
+            let says =
+                by_label.filter(|_| matches!(name, "value" | "header_value")).unwrap_or_else(|| names::says(name));
             let by_name = match says {
                 Says::Pointer if !member.is_object() => Secrecy::Open,
                 Says::Secret if !member.is_collection() => Secrecy::Secret,

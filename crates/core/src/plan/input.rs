@@ -107,7 +107,9 @@ fn starts_like_a_plan(json: &str) -> bool {
         complete errored action_invocations deferred_changes timestamp relevant_attributes";
     let inside = json[1..].trim_start();
     match inside.strip_prefix('"').map(|key| key.split_once('"')) {
-        Some(Some((key, rest))) => FIRST_KEYS.split(' ').any(|known| known == key) && !rest.trim_start().starts_with('='),
+        Some(Some((key, rest))) => {
+            FIRST_KEYS.split(' ').any(|known| known == key) && !rest.trim_start().starts_with('=')
+        }
         Some(None) => true,
         None => inside.is_empty(),
     }
@@ -140,7 +142,8 @@ fn unit_name(lead: &str) -> Option<&str> {
 }
 
 fn describe_text(text: &str, other_document: Option<&'static str>) -> &'static str {
-    const PRINTED: [&str; 4] = ["will perform the following actions", "No changes. ", " to change, ", "Changes to Outputs:"];
+    const PRINTED: [&str; 4] =
+        ["will perform the following actions", "No changes. ", " to change, ", "Changes to Outputs:"];
     let is_printed = PRINTED.iter().any(|phrase| text.contains(phrase));
     match other_document {
         _ if text.trim().is_empty() => "an empty file; the command that wrote it may have failed",

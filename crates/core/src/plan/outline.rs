@@ -58,7 +58,8 @@ pub(super) fn plan(name: &str, text: &Arc<String>, extent: Range<usize>, envelop
         }
     }
     let declared = declared_outputs.into_iter().flatten().flatten();
-    let sensitive: HashSet<String> = declared.filter(|(_, it)| it.sensitive == Some(true)).map(|(name, _)| name).collect();
+    let sensitive: HashSet<String> =
+        declared.filter(|(_, it)| it.sensitive == Some(true)).map(|(name, _)| name).collect();
     for (name, change) in envelope.output_changes.into_iter().flatten() {
         let (address, is_sensitive_output) = (format!("output.{name}"), sensitive.contains(&name));
         plan.changes.push(Change { address, output: Some(name), is_sensitive_output, ..spans.change(change) });

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 fn is_active(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// The text with control, invisible and direction characters spelt out, so it stays on one line
@@ -12,7 +13,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|character| if is_active(character) { character.escape_default().to_string() } else { character.to_string() }).collect()
+    text.chars()
+        .map(
+            |character| {
+                if is_active(character) { character.escape_default().to_string() } else { character.to_string() }
+            },
+        )
+        .collect()
 }
 
 /// A Markdown code span, which may stand in a table.
@@ -24,14 +31,18 @@ pub(super) fn span(text: &str) -> String {
 
 /// A sentence in Markdown. What stands between backticks stays code, and the rest is escaped.
 pub(super) fn sentence(text: &str) -> String {
-    text.split('`').enumerate().map(|(position, part)| if position % 2 == 1 { span(part) } else { escaped(part) }).collect()
+    text.split('`')
+        .enumerate()
+        .map(|(position, part)| if position % 2 == 1 { span(part) } else { escaped(part) })
+        .collect()
 }
 
 fn escaped(text: &str) -> String {
     let text = printable(text);
     let mut result = String::new();
     for (at, character) in text.char_indices() {
-        let is_inside_word = text[..at].ends_with(char::is_alphanumeric) && text[at + character.len_utf8()..].starts_with(char::is_alphanumeric);
+        let is_inside_word = text[..at].ends_with(char::is_alphanumeric)
+            && text[at + character.len_utf8()..].starts_with(char::is_alphanumeric);
         match character {
             '&' => result.push_str("&amp;"),
             '<' => result.push_str("&lt;"),

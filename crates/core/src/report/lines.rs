@@ -34,15 +34,21 @@ pub(super) fn of(nodes: &[Node], resource: &Resource) -> Vec<Line> {
 
 impl Lines {
     fn push(&mut self, status: Status, depth: usize, text: &str, remark: &str) {
-        self.lines.push(Line { status, text: "  ".repeat(depth) + &printable(text), remark: printable(&clipped(remark, 2 * WIDTH)).into_owned() });
+        self.lines.push(Line {
+            status,
+            text: "  ".repeat(depth) + &printable(text),
+            remark: printable(&clipped(remark, 2 * WIDTH)).into_owned(),
+        });
     }
 
     fn nodes(&mut self, nodes: &[Node], depth: usize, block_type: &str, parent: Option<&Node>) {
-        let is_pending = |node: &Node| node.status == Status::Added && node.after == Some(Shown::Unknown) && !node.forces_replace;
+        let is_pending =
+            |node: &Node| node.status == Status::Added && node.after == Some(Shown::Unknown) && !node.forces_replace;
         for node in nodes.iter().filter(|node| (node.status <= Status::Ignored || node.moved) && !is_pending(node)) {
             self.node(node, depth, block_type, parent);
         }
-        let pending: Vec<String> = nodes.iter().filter(|node| is_pending(node)).map(|node| clipped(&node.name, WIDTH)).collect();
+        let pending: Vec<String> =
+            nodes.iter().filter(|node| is_pending(node)).map(|node| clipped(&node.name, WIDTH)).collect();
         if !pending.is_empty() {
             self.push(Status::Added, depth, &format!("{} = {}", pending.join(", "), Shown::Unknown), "");
         }
@@ -50,12 +56,16 @@ impl Lines {
 
     fn node(&mut self, node: &Node, depth: usize, block_type: &str, parent: Option<&Node>) {
         let mut remarks = node.remarks();
-        remarks.extend((self.marks_own && node.origin == Some(Origin::Own)).then(|| Origin::Own.explanation().to_owned()));
+        remarks
+            .extend((self.marks_own && node.origin == Some(Origin::Own)).then(|| Origin::Own.explanation().to_owned()));
         if let Some(parent) = parent {
             let said = parent.remarks();
-            remarks.retain(|remark| !said.contains(remark) && (parent.origin != Some(Origin::Own) || remark != Origin::Own.explanation()));
+            remarks.retain(|remark| {
+                !said.contains(remark) && (parent.origin != Some(Origin::Own) || remark != Origin::Own.explanation())
+            });
         }
-        let (remark, status) = (remarks.join("; "), if node.moved { node.status.min(Status::Changed) } else { node.status });
+        let (remark, status) =
+            (remarks.join("; "), if node.moved { node.status.min(Status::Changed) } else { node.status });
         let name = match parent.map(|parent| parent.shape) {
             Some(Shape::Values) if node.children.is_empty() => String::new(),
             _ if !block_type.is_empty() => format!("{block_type} {}", clipped(&node.name, WIDTH)),
@@ -84,7 +94,9 @@ impl Lines {
         };
         let [before, after] = node.values();
         let is_multiline = |text: &String| text.trim_end().contains('\n');
-        if let Some((old, new)) = text(before).zip(text(after)).filter(|(old, new)| is_multiline(old) || is_multiline(new)) {
+        if let Some((old, new)) =
+            text(before).zip(text(after)).filter(|(old, new)| is_multiline(old) || is_multiline(new))
+        {
             self.push(status, depth, name, remark);
             return self.text_lines(&old, &new, depth + 1);
         }
@@ -114,7 +126,15 @@ impl Lines {
                     ChangeTag::Insert => Status::Added,
                     ChangeTag::Equal => Status::Unchanged,
                 };
-                let remark = if change.missing_newline() && old.ends_with('\n') != new.ends_with('\n') && !old.is_empty() && !new.is_empty() { "no line break at the end" } else { "" };
+                let remark = if change.missing_newline()
+                    && old.ends_with('\n') != new.ends_with('\n')
+                    && !old.is_empty()
+                    && !new.is_empty()
+                {
+                    "no line break at the end"
+                } else {
+                    ""
+                };
                 self.push(status, depth, &clipped(change.value().trim_end_matches('\n'), 4 * WIDTH), remark);
             }
         }
@@ -134,7 +154,9 @@ fn around_difference(old: &str, new: &str) -> [String; 2] {
 /// For each attribute or block type with spurious parts: its name, how many, and why.
 pub(super) fn noise(nodes: &[Node]) -> Vec<(&str, usize, String)> {
     fn gather<'n>(node: &'n Node, reasons: &mut BTreeMap<Reason, BTreeSet<&'n str>>) {
-        if let Some(reason) = node.reason.filter(|reason| *reason != Reason::SpuriousParts && node.status == Status::Spurious) {
+        if let Some(reason) =
+            node.reason.filter(|reason| *reason != Reason::SpuriousParts && node.status == Status::Spurious)
+        {
             reasons.entry(reason).or_default().insert(&node.name);
         }
         node.children.iter().for_each(|part| gather(part, reasons));
@@ -144,7 +166,11 @@ pub(super) fn noise(nodes: &[Node]) -> Vec<(&str, usize, String)> {
         gather(top, &mut reasons);
         let reasons = reasons.iter().map(|(reason, names)| {
             let names: Vec<String> = names.iter().filter(|name| **name != top.name).map(crate::words::code).collect();
-            format!("{}{}", reason.explanation(), if names.is_empty() { String::new() } else { format!(" ({})", some_of(&names, 2)) })
+            format!(
+                "{}{}",
+                reason.explanation(),
+                if names.is_empty() { String::new() } else { format!(" ({})", some_of(&names, 2)) }
+            )
         });
         reasons.collect::<Vec<_>>().join("; ")
     };
@@ -155,6 +181,8 @@ pub(super) fn noise(nodes: &[Node]) -> Vec<(&str, usize, String)> {
 /// The outside changes that the plan keeps. Those that it undoes are among its own changes.
 pub(super) fn kept(drift: &[Node]) -> Vec<Node> {
     let holds_kept = |node: &&Node| node.any(&|part| part.origin == Some(Origin::Kept));
-    let narrowed = |node: &Node| if node.origin.is_some() { node.clone() } else { Node { children: kept(&node.children), ..node.clone() } };
+    let narrowed = |node: &Node| {
+        if node.origin.is_some() { node.clone() } else { Node { children: kept(&node.children), ..node.clone() } }
+    };
     drift.iter().filter(holds_kept).map(narrowed).collect()
 }

@@ -85,7 +85,10 @@ impl Page {
         order.sort_by_key(|&at| self.pieces[at].rank);
         for at in order {
             let Piece { rank, frame, text } = &self.pieces[at];
-            let frames = self.chain(*frame).filter(|&it| !paid[it]).map(|it| self.frames[it].open.len() + self.frames[it].close.len());
+            let frames = self
+                .chain(*frame)
+                .filter(|&it| !paid[it])
+                .map(|it| self.frames[it].open.len() + self.frames[it].close.len());
             // After the first omission nothing more gets in, so what is shown has no gaps.
             match room.checked_sub(text.len() + frames.sum::<usize>()).filter(|_| omitted.is_empty()) {
                 Some(left) => {
@@ -97,7 +100,10 @@ impl Page {
         }
         if !omitted.is_empty() {
             let parts: Vec<String> = omitted.iter().map(|(rank, number)| count(*number, rank.noun())).collect();
-            out += &format!("\n> **Cut to fit a comment.** Left out: {}. Open the saved report for all of it.\n", listed(&parts));
+            out += &format!(
+                "\n> **Cut to fit a comment.** Left out: {}. Open the saved report for all of it.\n",
+                listed(&parts)
+            );
         }
         let mut open: Vec<usize> = Vec::new();
         for piece in self.pieces.iter().zip(admitted).filter_map(|(piece, admitted)| admitted.then_some(piece)) {
@@ -130,20 +136,36 @@ pub(super) fn render(report: &Report) -> String {
         head += &format!("\n> **{}** It applies to {}.\n", Resource::WHAT_IF, some_of(&tried, 3));
     }
 
-    let of_plans = report.plans.iter().flat_map(|plan| plan.findings.iter().map(|finding| (short(&plan.name), finding)));
-    let of_resources = resources.iter().flat_map(|resource| resource.findings.iter().map(|finding| (name(resource), finding)));
+    let of_plans =
+        report.plans.iter().flat_map(|plan| plan.findings.iter().map(|finding| (short(&plan.name), finding)));
+    let of_resources =
+        resources.iter().flat_map(|resource| resource.findings.iter().map(|finding| (name(resource), finding)));
     let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
     findings.sort_by_key(|(_, finding)| finding.severity);
     let section = page.frame(None, "\n### Findings\n\n", "");
     for (subject, Finding { code, severity, message, cure, .. }) in findings {
-        let text = format!("- **{}** {} in {subject}: {} {}\n", severity.label(), short(code), sentence(&clipped(message, 3000)), sentence(cure));
+        let text = format!(
+            "- **{}** {} in {subject}: {} {}\n",
+            severity.label(),
+            short(code),
+            sentence(&clipped(message, 3000)),
+            sentence(cure)
+        );
         page.add(if *severity == Severity::Error { Rank::Error } else { Rank::Finding }, section, text);
     }
 
     let section = page.frame(None, "\n### Suggestions\n", "");
-    for (resource, suggestion) in resources.iter().flat_map(|resource| resource.suggestions.iter().map(move |it| (resource, it))) {
-        let block: String = suggestion.lifecycle.lines().map(|line| format!("    {}\n", super::printable(line))).collect();
-        let text = format!("\n**{}** in {}. {}\n\n{block}", sentence(&suggestion.title), name(resource), sentence(&suggestion.cost));
+    for (resource, suggestion) in
+        resources.iter().flat_map(|resource| resource.suggestions.iter().map(move |it| (resource, it)))
+    {
+        let block: String =
+            suggestion.lifecycle.lines().map(|line| format!("    {}\n", super::printable(line))).collect();
+        let text = format!(
+            "\n**{}** in {}. {}\n\n{block}",
+            sentence(&suggestion.title),
+            name(resource),
+            sentence(&suggestion.cost)
+        );
         page.add(Rank::Suggestion, section, text);
     }
 
@@ -155,11 +177,17 @@ pub(super) fn render(report: &Report) -> String {
     resources.iter().for_each(|resource| changes(&mut page, section, resource, &name(resource)));
 
     let total = count(resources.iter().map(|resource| resource.counts.spurious).sum(), "spurious difference");
-    let open = format!("\n<details><summary>{total}</summary>\n\n| Resource | In | Count | Why it means nothing |\n| --- | --- | --- | --- |\n");
+    let open = format!(
+        "\n<details><summary>{total}</summary>\n\n| Resource | In | Count | Why it means nothing |\n| --- | --- | --- | --- |\n"
+    );
     let section = page.frame(None, open, "\n</details>\n");
     for resource in &resources {
         for (top, number, reasons) in lines::noise(&resource.diff) {
-            page.add(Rank::Noise, section, format!("| {} | {} | {number} | {} |\n", name(resource), short(top), sentence(&reasons)));
+            page.add(
+                Rank::Noise,
+                section,
+                format!("| {} | {} | {number} | {} |\n", name(resource), short(top), sentence(&reasons)),
+            );
         }
     }
     page.write(head)
@@ -167,13 +195,27 @@ pub(super) fn render(report: &Report) -> String {
 
 fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
     let Some(routes) = &resource.routes else { return };
-    let open = format!("\n{name}: {}.\n\n| Request | Fate | Before → after | Because |\n| --- | --- | --- | --- |\n", routes.headline());
+    let open = format!(
+        "\n{name}: {}.\n\n| Request | Fate | Before → after | Because |\n| --- | --- | --- | --- |\n",
+        routes.headline()
+    );
     let table = page.frame(Some(section), open, "");
     for row in &routes.changes {
-        let way = [short(&row.way())].into_iter().chain(row.differences.iter().map(|it| short(it))).chain(row.caveat.as_deref().map(sentence));
-        let causes: Vec<String> = row.causes.iter().map(|cause| format!("{} {}", short(&cause.block.to_string()), sentence(&cause.change))).collect();
+        let way = [short(&row.way())]
+            .into_iter()
+            .chain(row.differences.iter().map(|it| short(it)))
+            .chain(row.caveat.as_deref().map(sentence));
+        let causes: Vec<String> = row
+            .causes
+            .iter()
+            .map(|cause| format!("{} {}", short(&cause.block.to_string()), sentence(&cause.change)))
+            .collect();
         let way = way.collect::<Vec<_>>().join("; ");
-        page.add(Rank::Route, table, format!("| {} | {} | {way} | {} |\n", short(&row.request), row.fate.label(), some_of(&causes, 3)));
+        page.add(
+            Rank::Route,
+            table,
+            format!("| {} | {} | {way} | {} |\n", short(&row.request), row.fate.label(), some_of(&causes, 3)),
+        );
     }
 }
 
@@ -187,11 +229,18 @@ fn trace(trace: &Trace) -> String {
 
 fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
     let sentences = resource.reconciliation.iter().chain(&resource.details).map(|text| format!(" {}", sentence(text)));
-    let text = format!("\n**{name}** ({}): {}.{}\n", resource.action.description(), sentence(&resource.headline), String::from_iter(sentences));
+    let text = format!(
+        "\n**{name}** ({}): {}.{}\n",
+        resource.action.description(),
+        sentence(&resource.headline),
+        String::from_iter(sentences)
+    );
     page.add(if resource.action.is_destructive() { Rank::Destruction } else { Rank::Resource }, section, text);
     let is_whole = matches!(resource.action, Action::Create | Action::Delete);
     let fence = match is_whole {
-        true => page.frame(Some(section), "\n<details><summary>Attributes</summary>\n\n```diff\n", "```\n\n</details>\n"),
+        true => {
+            page.frame(Some(section), "\n<details><summary>Attributes</summary>\n\n```diff\n", "```\n\n</details>\n")
+        }
         false => page.frame(Some(section), "\n```diff\n", "```\n"),
     };
     let diff = if resource.action == Action::Read { &[][..] } else { &resource.diff };
@@ -203,6 +252,10 @@ fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
             status => status.sign(),
         };
         let remark = if line.remark.is_empty() { line.remark } else { format!("  # {}", line.remark) };
-        page.add(if is_whole { Rank::WholeLine } else { Rank::UpdateLine }, fence, format!("{sign} {}{remark}\n", line.text));
+        page.add(
+            if is_whole { Rank::WholeLine } else { Rank::UpdateLine },
+            fence,
+            format!("{sign} {}{remark}\n", line.text),
+        );
     }
 }

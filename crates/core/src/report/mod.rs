@@ -56,7 +56,8 @@ impl Report {
         }
         let mut deserializer = serde_json::Deserializer::from_str(json);
         deserializer.disable_recursion_limit();
-        Self::deserialize(&mut deserializer).map_err(|error| Error::DamagedReport { line: error.line(), column: error.column() })
+        Self::deserialize(&mut deserializer)
+            .map_err(|error| Error::DamagedReport { line: error.line(), column: error.column() })
     }
 
     /// The resources, then the outputs.
@@ -66,7 +67,8 @@ impl Report {
 
     /// The report at a glance.
     pub fn summary(&self) -> Summary {
-        let entries = self.all().enumerate().map(|(index, resource)| Entry::of(resource, index >= self.resources.len()));
+        let entries =
+            self.all().enumerate().map(|(index, resource)| Entry::of(resource, index >= self.resources.len()));
         Summary { plans: self.plans.clone(), entries: entries.collect() }
     }
 

@@ -286,7 +286,10 @@ impl Node {
     pub fn values(&self) -> [Option<&Shown>; 2] {
         let [before, after] = self.sides();
         let is_same = self.planned.unwrap_or(self.status) == Status::Unchanged;
-        [self.before.as_ref().filter(|_| before), self.after.as_ref().or(self.before.as_ref().filter(|_| is_same)).filter(|_| after)]
+        [
+            self.before.as_ref().filter(|_| before),
+            self.after.as_ref().or(self.before.as_ref().filter(|_| is_same)).filter(|_| after),
+        ]
     }
 
     /// What there is to say about it, most important first.

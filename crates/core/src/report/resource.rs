@@ -259,5 +259,6 @@ pub struct Resource {
 
 impl Resource {
     /// What every view says of a resource whose rules are only being tried.
-    pub const WHAT_IF: &str = "What-if: the next plan would look like this. The saved plan would still make the ignored changes.";
+    pub const WHAT_IF: &str =
+        "What-if: the next plan would look like this. The saved plan would still make the ignored changes.";
 }

@@ -109,7 +109,11 @@ pub struct RouteChange {
 impl RouteChange {
     /// Where the requests went and will go, said once if that is the same.
     pub fn way(&self) -> String {
-        if self.before == self.after || self.before.is_empty() { self.after.clone() } else { format!("{} → {}", self.before, self.after) }
+        if self.before == self.after || self.before.is_empty() {
+            self.after.clone()
+        } else {
+            format!("{} → {}", self.before, self.after)
+        }
     }
 }
 
@@ -162,7 +166,11 @@ impl Routes {
     /// Such as "1 route goes offline, 9 routes stay the same".
     pub fn headline(&self) -> String {
         let changed = self.changes.chunk_by(|a, b| a.fate == b.fate).map(|rows| rows[0].fate.clause(rows.len()));
-        let same = format!("{} {}", crate::words::count(self.unchanged, "route"), verb(self.unchanged, "stays the same", "stay the same"));
+        let same = format!(
+            "{} {}",
+            crate::words::count(self.unchanged, "route"),
+            verb(self.unchanged, "stays the same", "stay the same")
+        );
         let has_same = self.unchanged > 0 || self.changes.is_empty();
         changed.chain(has_same.then_some(same)).collect::<Vec<_>>().join(", ")
     }

@@ -65,7 +65,11 @@ impl Entry {
 
     /// Whether there is nothing to say about it.
     pub fn is_quiet(&self) -> bool {
-        self.verdict == Verdict::None && self.action == Action::NoOp && !self.drifted && !self.what_if && self.errors + self.warnings == 0
+        self.verdict == Verdict::None
+            && self.action == Action::NoOp
+            && !self.drifted
+            && !self.what_if
+            && self.errors + self.warnings == 0
     }
 }
 
@@ -122,7 +126,8 @@ impl Summary {
             (tally(&|entry| entry.verdict == Verdict::None && entry.drifted), "resource", "changed outside Terraform"),
         ];
         let parts = parts.iter().filter(|(number, ..)| *number > 0);
-        let listed = parts.map(|(number, noun, rest)| format!("{} {rest}", count(*number, noun))).collect::<Vec<_>>().join(", ");
+        let listed =
+            parts.map(|(number, noun, rest)| format!("{} {rest}", count(*number, noun))).collect::<Vec<_>>().join(", ");
         let warning = match self.plans.iter().any(|plan| plan.errored) {
             true => "Planning failed, so changes are missing",
             false => "The plan is incomplete, so changes may be missing",

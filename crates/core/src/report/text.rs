@@ -65,14 +65,20 @@ impl Terminal {
             Severity::Info => "1;34",
         };
         self.out.push('\n');
-        self.line(1, &[(style, finding.severity.label()), (DIM, &format!(" [{}] ", finding.code)), ("", &finding.message)]);
+        self.line(
+            1,
+            &[(style, finding.severity.label()), (DIM, &format!(" [{}] ", finding.code)), ("", &finding.message)],
+        );
         self.line(2, &[(DIM, &finding.cure)]);
     }
 
     fn resource(&mut self, resource: &Resource, names_plan: bool) {
         self.out.push('\n');
         let plan = if names_plan { format!("{}: ", resource.plan) } else { String::new() };
-        self.line(0, &[(DIM, &plan), (BOLD, &resource.address), (DIM, &format!("  {}", resource.action.description()))]);
+        self.line(
+            0,
+            &[(DIM, &plan), (BOLD, &resource.address), (DIM, &format!("  {}", resource.action.description()))],
+        );
         for sentence in [&resource.headline].into_iter().chain(&resource.reconciliation).chain(&resource.details) {
             self.line(1, &[("", sentence)]);
         }
@@ -94,7 +100,13 @@ impl Terminal {
             self.heading("Spurious");
         }
         for (name, number, reasons) in noise {
-            self.line(1, &[(colour(Status::Spurious), &format!("{} {name} ({number})", Status::Spurious.sign())), (DIM, &format!("  {reasons}"))]);
+            self.line(
+                1,
+                &[
+                    (colour(Status::Spurious), &format!("{} {name} ({number})", Status::Spurious.sign())),
+                    (DIM, &format!("  {reasons}")),
+                ],
+            );
         }
         self.diff("Changed outside Terraform", lines::of(&lines::kept(&resource.drift), resource));
     }

@@ -55,17 +55,35 @@ pub(super) fn header(plan: &Plan, change: &Change, secrets: &Secrets) -> Resourc
     let details = [
         previous_address.as_ref().map(|previous| format!("Moves from {}.", code(previous))),
         (change.is_import && action != Action::Import).then(|| "Is imported first.".to_owned()),
-        change.deposed.as_ref().map(|key| format!("This is the leftover object {} of an earlier replacement.", code(key))),
+        change
+            .deposed
+            .as_ref()
+            .map(|key| format!("This is the leftover object {} of an earlier replacement.", code(key))),
         change.deferred.as_ref().map(|reason| format!("Put off until a later plan: {}.", code(reason))),
-        (action == Action::Unknown).then(|| format!("The plan's action is {}, which plansift does not know.", code(change.actions.join(", ")))),
-        change.reason.as_deref().filter(|reason| *reason != "replace_because_cannot_update").map(|reason| format!("Terraform's reason: {}.", code(reason))),
+        (action == Action::Unknown).then(|| {
+            format!("The plan's action is {}, which plansift does not know.", code(change.actions.join(", ")))
+        }),
+        change
+            .reason
+            .as_deref()
+            .filter(|reason| *reason != "replace_because_cannot_update")
+            .map(|reason| format!("Terraform's reason: {}.", code(reason))),
     ];
     let (plan, address, deposed) = (plan.name.clone(), safe_address(&change.address, secrets), change.deposed.clone());
-    Resource { plan, address, deposed, action, previous_address, details: details.into_iter().flatten().collect(), ..Resource::default() }
+    Resource {
+        plan,
+        address,
+        deposed,
+        action,
+        previous_address,
+        details: details.into_iter().flatten().collect(),
+        ..Resource::default()
+    }
 }
 
 fn marks_differ(one: &Value, other: &Value) -> bool {
-    one.secrecy() != other.secrecy() || one.children().zip(other.children()).any(|(one, other)| marks_differ(one, other))
+    one.secrecy() != other.secrecy()
+        || one.children().zip(other.children()).any(|(one, other)| marks_differ(one, other))
 }
 
 impl<'r> Analysis<'r> {
@@ -74,14 +92,23 @@ impl<'r> Analysis<'r> {
         let schema = plans.schemas.of(&change.resource_type);
         let mut before = plan.object(change, &change.sides.before)?;
         // A forgotten object stays as it is.
-        let mut planned = if change.action == Action::Forget { before.clone() } else { plan.object(change, &change.sides.after)? };
+        let mut planned =
+            if change.action == Action::Forget { before.clone() } else { plan.object(change, &change.sides.after)? };
         let mut saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
-        let is_remarked = |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
+        let is_remarked =
+            |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
         let remarked = match change.action == Action::Update && before == planned {
-            true => aligned(&before, &planned).filter(|(_, old, new)| is_remarked(*old, *new)).map(|(name, ..)| name.to_owned()).collect(),
+            true => aligned(&before, &planned)
+                .filter(|(_, old, new)| is_remarked(*old, *new))
+                .map(|(name, ..)| name.to_owned())
+                .collect(),
             false => Vec::new(),
         };
-        mask::conceal(&mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)), &schema.root, &plans.secrets);
+        mask::conceal(
+            &mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)),
+            &schema.root,
+            &plans.secrets,
+        );
         Ok(Self { plans, plan, change, schema, tried: plans.tried.get(&index), before, planned, saved, remarked })
     }
 
@@ -91,7 +118,13 @@ impl<'r> Analysis<'r> {
 
     fn versions<'v>(&'v self, after: &'v Value<'v>) -> Versions<'v> {
         let differ = self.differ(after, Detail::Statuses);
-        Versions { resource_type: &self.change.resource_type, schema: &self.schema, differ, before: &self.before, after }
+        Versions {
+            resource_type: &self.change.resource_type,
+            schema: &self.schema,
+            differ,
+            before: &self.before,
+            after,
+        }
     }
 
     fn outcome(&self) -> Option<Outcome<'r>> {
@@ -145,7 +178,8 @@ impl<'r> Analysis<'r> {
                 diff.len() - 1
             });
             let node = &mut diff[position];
-            (node.planned, node.status, node.reason) = (Some(Status::Unchanged), Status::Spurious, Some(Reason::SensitivityOnly));
+            (node.planned, node.status, node.reason) =
+                (Some(Status::Unchanged), Status::Spurious, Some(Reason::SensitivityOnly));
         }
         origins::mark_drift(&mut drift, &diff);
         Sifted { diff, drift, findings }
@@ -160,8 +194,10 @@ impl<'r> Analysis<'r> {
         let shown = |path: Path| {
             let is_open = |length: &usize| {
                 let parent = Path(path.0[..length - 1].to_vec());
-                let is_hidden = [&self.before, &self.planned].iter().any(|side| parent.find(side).is_some_and(|it| !it.is_open()));
-                *length == 1 || !(is_hidden || path.0[length - 1].name().is_some_and(|name| self.plans.secrets.taint(name)))
+                let is_hidden =
+                    [&self.before, &self.planned].iter().any(|side| parent.find(side).is_some_and(|it| !it.is_open()));
+                *length == 1
+                    || !(is_hidden || path.0[length - 1].name().is_some_and(|name| self.plans.secrets.taint(name)))
             };
             Path(path.0[..(1..=path.0.len()).take_while(is_open).count()].to_vec()).to_string()
         };
@@ -174,17 +210,21 @@ impl<'r> Analysis<'r> {
         let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), detail);
         let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
         if let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.action == Action::Update) {
-            resource.action = if outcome.after == self.before && self.planned != self.before { Action::NoOp } else { Action::Update };
+            resource.action =
+                if outcome.after == self.before && self.planned != self.before { Action::NoOp } else { Action::Update };
         }
         if resource.action.is_replace() {
             resource.forced_by = self.forced_by();
             let causes: Vec<String> = resource.forced_by.iter().map(code).collect();
-            resource.details.extend((!causes.is_empty()).then(|| format!("The replacement is forced by {}.", some_of(&causes, 8))));
+            resource
+                .details
+                .extend((!causes.is_empty()).then(|| format!("The replacement is forced by {}.", some_of(&causes, 8))));
         }
         self.judge(&mut resource);
         if resource.action == Action::Update && outcome.is_none() && detail > Detail::Statuses {
             resource.printed = self.differ(after, detail).printed(&self.before, after);
-            resource.reconciliation = resource.printed.and_then(|printed| verdict::reconciliation(printed, &resource.diff));
+            resource.reconciliation =
+                resource.printed.and_then(|printed| verdict::reconciliation(printed, &resource.diff));
         }
         resource.headline = verdict::headline(&resource);
         self.versions(after).inspect(&mut resource, detail);
@@ -201,14 +241,17 @@ impl<'r> Analysis<'r> {
         if resource.action != Action::Read {
             resource.counts = Counts::of(&resource.diff);
         }
-        let is_log_masked = self.plan.has_log_masks && self.plan.raw_values(self.change).iter().any(|raw| raw.contains("***"));
+        let is_log_masked =
+            self.plan.has_log_masks && self.plan.raw_values(self.change).iter().any(|raw| raw.contains("***"));
         if self.change.deferred.is_some() {
             resource.verdict = Verdict::Unknown;
         } else if is_log_masked && resource.action == Action::Update && resource.verdict > Verdict::Unknown {
             resource.verdict = Verdict::Unknown;
             resource.details.push("The log masked some of its values, so a real change may be hidden.".to_owned());
         } else if resource.action == Action::Update && resource.counts == Counts::default() {
-            resource.details.push("Terraform plans an update, but no value differs. A write-only attribute may change.".to_owned());
+            resource
+                .details
+                .push("Terraform plans an update, but no value differs. A write-only attribute may change.".to_owned());
         }
     }
 
@@ -225,7 +268,10 @@ impl<'r> Analysis<'r> {
     pub fn trace(&self, request: &Request) -> Vec<Trace> {
         let outcome = self.outcome();
         let traces = self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after)).trace(request);
-        traces.into_iter().map(|trace| Trace { address: safe_address(&self.change.address, &self.plans.secrets), ..trace }).collect()
+        traces
+            .into_iter()
+            .map(|trace| Trace { address: safe_address(&self.change.address, &self.plans.secrets), ..trace })
+            .collect()
     }
 }
 

@@ -28,7 +28,12 @@ impl Input {
         let input::Contents { text, plans, schemas, reports } = input::read(name, bytes)?;
         let schemas = schemas.into_iter().map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
         let reports = reports.into_iter().map(|(version, span)| Report::read(version, &text[span]));
-        Ok(Self { plans, schemas: schemas.collect::<Result<_, Error>>()?, reports: reports.collect::<Result<_, _>>()?, files: Vec::new() })
+        Ok(Self {
+            plans,
+            schemas: schemas.collect::<Result<_, Error>>()?,
+            reports: reports.collect::<Result<_, _>>()?,
+            files: Vec::new(),
+        })
     }
 
     /// Whether a file of that name is read as Terraform configuration.

@@ -73,7 +73,9 @@ impl Review {
     pub fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| match &self.source {
             Source::Saved(report) => report.summary(),
-            Source::Plans(plans) => Summary { plans: plans.notices(), entries: (0..plans.len()).map(|index| plans.entry(index)).collect() },
+            Source::Plans(plans) => {
+                Summary { plans: plans.notices(), entries: (0..plans.len()).map(|index| plans.entry(index)).collect() }
+            }
         })
     }
 
@@ -123,7 +125,9 @@ impl Review {
     pub fn search(&self, text: &str) -> Vec<usize> {
         let query = search::Query::new(text);
         match &self.source {
-            Source::Saved(report) => report.all().enumerate().filter(|(_, it)| query.finds_in_resource(it)).map(|(index, _)| index).collect(),
+            Source::Saved(report) => {
+                report.all().enumerate().filter(|(_, it)| query.finds_in_resource(it)).map(|(index, _)| index).collect()
+            }
             Source::Plans(plans) => (0..plans.len()).filter(|&index| query.finds_in_plan(plans, index)).collect(),
         }
     }
@@ -132,8 +136,12 @@ impl Review {
     pub fn trace(&self, gateway: Option<usize>, url: &str) -> Result<Vec<Trace>, Error> {
         let (plans, request) = (self.plans()?, Request::parse(url)?);
         let indexes = gateway.map_or(0..plans.len(), |index| index..index.saturating_add(1));
-        let gateways = indexes.filter(|&index| index >= plans.len() || plans.change(index).1.resource_type == crate::azure::GATEWAY);
-        gateways.map(|index| Ok(plans.analysis(index)?.trace(&request))).collect::<Result<Vec<_>, _>>().map(|traces| traces.concat())
+        let gateways = indexes
+            .filter(|&index| index >= plans.len() || plans.change(index).1.resource_type == crate::azure::GATEWAY);
+        gateways
+            .map(|index| Ok(plans.analysis(index)?.trace(&request)))
+            .collect::<Result<Vec<_>, _>>()
+            .map(|traces| traces.concat())
     }
 
     /// The whole review, masked, to be saved or printed.

@@ -18,7 +18,8 @@ fn by_name(nodes: &[Node]) -> HashMap<&str, &Node> {
 
 /// Whether the parts of this node can be matched with those of its counterparts by name.
 fn is_divisible(node: &Node, counterparts: &[Option<&Node>]) -> bool {
-    let has_named_parts = |node: &Node| !node.children.is_empty() && !node.children.iter().any(|part| part.name.starts_with('#'));
+    let has_named_parts =
+        |node: &Node| !node.children.is_empty() && !node.children.iter().any(|part| part.name.starts_with('#'));
     node.is_group() && has_named_parts(node) && counterparts.iter().flatten().all(|other| has_named_parts(other))
 }
 

@@ -34,7 +34,11 @@ impl Plans {
                 plan.name = format!("{} ({uses})", plan.name);
             }
         }
-        let positions = plans.iter().enumerate().flat_map(|(number, plan)| (0..plan.changes.len()).map(move |at| (number, at))).collect();
+        let positions = plans
+            .iter()
+            .enumerate()
+            .flat_map(|(number, plan)| (0..plan.changes.len()).map(move |at| (number, at)))
+            .collect();
         let mut open = Self { plans, positions, ..Self::default() };
         open.add(input);
         open.secrets = Secrets::gather(&open.plans, &open.schemas)?;
@@ -76,14 +80,16 @@ impl Plans {
     pub fn resource(&self, index: usize, detail: Detail) -> Resource {
         let (plan, change) = self.change(index);
         let is_still = change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
-        let is_plain = change.resource_type != GATEWAY && !self.tried.contains_key(&index) && !self.has_rules_in_force(change);
+        let is_plain =
+            change.resource_type != GATEWAY && !self.tried.contains_key(&index) && !self.has_rules_in_force(change);
         let header = || analysis::header(plan, change, &self.secrets);
         if is_still && is_plain && plan.are_identical(&change.sides.before, &change.sides.after) {
             let header = header();
             return Resource { verdict: Verdict::None, headline: super::verdict::headline(&header), ..header };
         }
         // Opening read every value, so this cannot fail; if it did, the verdict would stay unknown.
-        self.analysis(index).map_or_else(|error| Resource { headline: error.to_string(), ..header() }, |it| it.resource(detail))
+        self.analysis(index)
+            .map_or_else(|error| Resource { headline: error.to_string(), ..header() }, |it| it.resource(detail))
     }
 
     fn has_rules_in_force(&self, change: &Change) -> bool {

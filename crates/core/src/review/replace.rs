@@ -10,7 +10,11 @@ pub(super) fn mark(diff: &mut [Node], paths: &[Path], shown_paths: &[String]) ->
     diff.iter_mut().for_each(doubt_recomputed);
     let reason = reasons.into_iter().collect::<Option<Vec<Reason>>>()?.into_iter().min()?;
     let causes: Vec<String> = shown_paths.iter().map(code).collect();
-    let message = format!("This replacement is avoidable. It is forced only by {}, where {}.", some_of(&causes, 5), reason.explanation());
+    let message = format!(
+        "This replacement is avoidable. It is forced only by {}, where {}.",
+        some_of(&causes, 5),
+        reason.explanation()
+    );
     let cure = "Write the value exactly as the state has it, or ignore the attribute.";
     let blocks = paths.iter().map(|path| BlockRef::new(path.root(), "")).collect();
     Some(Finding { blocks, ..Finding::new("avoidable-replace", Severity::Warning, message, cure) })
@@ -46,7 +50,11 @@ fn is_at(node: &Node, step: &Step) -> bool {
 }
 
 fn innermost_reason(node: &Node) -> Option<Reason> {
-    node.children.iter().filter_map(innermost_reason).chain(node.reason).min_by_key(|reason| (*reason == Reason::Recomputed, *reason))
+    node.children
+        .iter()
+        .filter_map(innermost_reason)
+        .chain(node.reason)
+        .min_by_key(|reason| (*reason == Reason::Recomputed, *reason))
 }
 
 /// What the provider fills in again is unknown where the object is new, or nothing else explains the update.
@@ -54,7 +62,9 @@ pub(super) fn doubt_recomputed(node: &mut Node) {
     node.children.iter_mut().for_each(doubt_recomputed);
     match node.reason {
         Some(Reason::Recomputed) => (node.status, node.reason) = (Status::Unknown, None),
-        Some(Reason::SpuriousParts | Reason::Order) if node.children.iter().any(|part| part.status.matters()) => node.settle(),
+        Some(Reason::SpuriousParts | Reason::Order) if node.children.iter().any(|part| part.status.matters()) => {
+            node.settle()
+        }
         _ => {}
     }
 }

@@ -17,7 +17,8 @@ impl Query {
     pub fn new(text: &str) -> Self {
         let text = text.trim().to_lowercase();
         let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:/@*".contains(&byte));
-        let prefilter = is_plain.then(|| AhoCorasick::builder().ascii_case_insensitive(true).build([&text]).ok()).flatten();
+        let prefilter =
+            is_plain.then(|| AhoCorasick::builder().ascii_case_insensitive(true).build([&text]).ok()).flatten();
         Self { text, prefilter }
     }
 
@@ -33,6 +34,7 @@ impl Query {
         let (plan, change) = plans.change(index);
         let may_hold = |raw: &&str| self.prefilter.as_ref().is_none_or(|finder| finder.is_match(*raw));
         safe_address(&change.address, &plans.secrets).to_lowercase().contains(&self.text)
-            || (plan.raw_values(change).iter().any(may_hold) && plans.analysis(index).is_ok_and(|it| self.finds_in_tree(&it.plain_diff(Detail::Full))))
+            || (plan.raw_values(change).iter().any(may_hold)
+                && plans.analysis(index).is_ok_and(|it| self.finds_in_tree(&it.plain_diff(Detail::Full))))
     }
 }

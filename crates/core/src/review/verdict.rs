@@ -26,13 +26,19 @@ pub(super) fn verdict(action: Action, diff: &[Node]) -> Verdict {
 
 /// Whether nothing differs but what the provider fills in again.
 pub(super) fn is_only_recomputed(diff: &[Node]) -> bool {
-    let explains = |node: &Node| node.status != Status::Unchanged && !matches!(node.reason, Some(Reason::Recomputed | Reason::SpuriousParts));
+    let explains = |node: &Node| {
+        node.status != Status::Unchanged && !matches!(node.reason, Some(Reason::Recomputed | Reason::SpuriousParts))
+    };
     !diff.iter().any(|node| node.any(&explains))
 }
 
 pub(super) fn headline(resource: &Resource) -> String {
     let Counts { unknown, ignored, spurious, .. } = resource.counts;
-    let noise = if resource.printed.is_some_and(|printed| printed.removed > 0) { "spurious recreation" } else { "spurious difference" };
+    let noise = if resource.printed.is_some_and(|printed| printed.removed > 0) {
+        "spurious recreation"
+    } else {
+        "spurious difference"
+    };
     let real = match resource.counts.real() {
         0 if unknown > 0 => None,
         0 => Some("No real changes".to_owned()),
@@ -70,11 +76,29 @@ pub(super) fn reconciliation(printed: Printed, diff: &[Node]) -> Option<String> 
         return None;
     }
     let at_least = if printed.at_least { "at least " } else { "" };
-    let signs = [(printed.removed, "removed"), (printed.added, "added"), (printed.edited, "edited")].into_iter().filter(|(number, _)| *number > 0);
-    let signs = signs.enumerate().map(|(at, (number, sign))| format!("{} {sign}", if at == 0 { count(number, "block") } else { number.to_string() }));
-    let noise = if printed.removed > 0 { verb(facts.spurious, "a spurious recreation", "spurious recreations") } else { "spurious" };
-    let truths = [(facts.added, "added"), (facts.removed, "removed"), (facts.changed, "edited"), (facts.unknown, "unknown until apply"), (facts.spurious, noise)];
-    let truths = truths.into_iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {} {what}", verb(number, "is", "are")));
+    let signs = [(printed.removed, "removed"), (printed.added, "added"), (printed.edited, "edited")]
+        .into_iter()
+        .filter(|(number, _)| *number > 0);
+    let signs = signs.enumerate().map(|(at, (number, sign))| {
+        format!("{} {sign}", if at == 0 { count(number, "block") } else { number.to_string() })
+    });
+    let noise = if printed.removed > 0 {
+        verb(facts.spurious, "a spurious recreation", "spurious recreations")
+    } else {
+        "spurious"
+    };
+    let truths = [
+        (facts.added, "added"),
+        (facts.removed, "removed"),
+        (facts.changed, "edited"),
+        (facts.unknown, "unknown until apply"),
+        (facts.spurious, noise),
+    ];
+    let truths = truths
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, what)| format!("{number} {} {what}", verb(number, "is", "are")));
     let truths: Vec<String> = truths.collect();
-    (!truths.is_empty()).then(|| format!("Terraform prints {at_least}{}. In fact {}.", listed(&Vec::from_iter(signs)), listed(&truths)))
+    (!truths.is_empty())
+        .then(|| format!("Terraform prints {at_least}{}. In fact {}.", listed(&Vec::from_iter(signs)), listed(&truths)))
 }

@@ -198,7 +198,8 @@ impl Schemas {
             (supplied, built_in) => supplied.or(built_in),
         };
         let is_known = fields.is_some();
-        let mut root = Field { kind: Kind::Object, fields: fields.or_else(|| Some(Arc::default())), ..Field::default() };
+        let mut root =
+            Field { kind: Kind::Object, fields: fields.or_else(|| Some(Arc::default())), ..Field::default() };
         overlay::apply(resource_type, &mut root);
         Schema { root, is_known, has_azure_ids: matches!(provider, "azurerm" | "azapi") }
     }

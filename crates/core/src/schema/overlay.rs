@@ -42,9 +42,8 @@ fn direct(line: &'static str, root: &mut Field) -> Option<()> {
 
 /// The field at a dotted path. The tables leave plain inputs out, so it may have to be made.
 fn at<'f>(root: &'f mut Field, path: &str) -> &'f mut Field {
-    path.split('.').fold(root, |parent, name| {
-        Arc::make_mut(parent.fields.get_or_insert_default()).entry(name.into()).or_default()
-    })
+    path.split('.')
+        .fold(root, |parent, name| Arc::make_mut(parent.fields.get_or_insert_default()).entry(name.into()).or_default())
 }
 
 /// The parts of an IAM policy whose order means nothing.
@@ -52,7 +51,14 @@ pub(super) fn iam_policy() -> Field {
     let mut policy = Field::default();
     at(&mut policy, "Statement").key = Some("Sid");
     for negation in ["", "Not"] {
-        for part in ["Action", "Resource", "Principal.AWS", "Principal.Service", "Principal.Federated", "Principal.CanonicalUser"] {
+        for part in [
+            "Action",
+            "Resource",
+            "Principal.AWS",
+            "Principal.Service",
+            "Principal.Federated",
+            "Principal.CanonicalUser",
+        ] {
             at(&mut policy, &format!("Statement.{negation}{part}")).unordered = true;
         }
     }
@@ -80,7 +86,9 @@ mod tests {
                 Some("key") => 2,
                 _ => continue,
             };
-            for (name, path) in types.iter().flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path))) {
+            for (name, path) in
+                types.iter().flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path)))
+            {
                 let schema = schemas.of(name);
                 let field = path.split('.').fold(&schema.root, |parent, step| parent.field(step));
                 assert!(matches!(field.kind, Kind::List | Kind::Set), "{name}.{path} is no collection");

@@ -22,9 +22,11 @@ pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
 
 fn block(description: &Value) -> Arc<Fields> {
     let attributes = description.get("attributes").members().iter().map(|(name, it)| ((**name).into(), attribute(it)));
-    let blocks = description.get("block_types").members().iter().map(|(name, it)| {
-        ((**name).into(), Field { is_block: true, ..nested(it, it.get("block")) })
-    });
+    let blocks = description
+        .get("block_types")
+        .members()
+        .iter()
+        .map(|(name, it)| ((**name).into(), Field { is_block: true, ..nested(it, it.get("block")) }));
     Arc::new(attributes.chain(blocks).collect())
 }
 

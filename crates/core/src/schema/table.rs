@@ -50,7 +50,8 @@ impl Table {
         for (name, facts) in self.words(self.line_starts[line]).filter_map(|word| word.split_once(':')) {
             let (flags, nested) = facts.split_once('@').unwrap_or((facts, ""));
             let nested = nested.parse().ok().filter(|&nested: &usize| nested < line);
-            fields.insert(name.into(), Field { fields: nested.map(|line| self.read(line, shared)), ..from_flags(flags) });
+            fields
+                .insert(name.into(), Field { fields: nested.map(|line| self.read(line, shared)), ..from_flags(flags) });
         }
         shared.entry(line).or_insert(Arc::new(fields)).clone()
     }
@@ -83,7 +84,8 @@ pub(super) fn write(types: &Fields) -> String {
     let mut writer = Writer::default();
     let mut named = String::new();
     for (name, root) in types.iter().filter(|(name, _)| name.starts_with(char::is_lowercase) && is_word(name)) {
-        let _ = writeln!(named, "{name}{}", root.fields.as_deref().map(|fields| writer.line(fields)).unwrap_or_default());
+        let _ =
+            writeln!(named, "{name}{}", root.fields.as_deref().map(|fields| writer.line(fields)).unwrap_or_default());
     }
     writer.numbered + &named
 }

@@ -59,11 +59,7 @@ pub(crate) static NULL: Value<'static> = Value { data: Data::Null, secrecy: Secr
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Sealed<'a>(&'a str);
 
-impl<'a> Sealed<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self(text)
-    }
-
+impl Sealed<'_> {
     pub fn satisfies(self, test: impl FnOnce(&str) -> bool) -> bool {
         test(self.0)
     }

@@ -200,11 +200,11 @@ impl<'de> Visitor<'de> for Mask<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (marks, room) = (self.marks, deeper(self.room)?);
-        let mut absent = Members::new();
+        let (mut absent, is_object) = (Members::new(), self.value.is_object());
         while let Some(Name(name)) = map.next_key()? {
             match self.value.member_mut(&name) {
                 Some(value) => map.next_value_seed(Mask { value, marks, room })?,
-                None if marks == Marks::Sensitive && self.value.is_object() => drop(map.next_value::<IgnoredAny>()?),
+                None if marks == Marks::Sensitive && is_object => drop(map.next_value::<IgnoredAny>()?),
                 None => {
                     let mut value = Value::default();
                     map.next_value_seed(Mask { value: &mut value, marks, room })?;

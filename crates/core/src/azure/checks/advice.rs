@@ -33,7 +33,10 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     shadowed_listeners(gateway, faults);
     gateway.blocks(PATH_MAP).iter().for_each(|map| shadowed_paths(map, faults));
     for rule in gateway.blocks(RULE).iter().filter(|rule| rule.is_path_based()) {
-        if [POOL, SETTINGS, REDIRECT, REWRITE].iter().any(|it| Branch { owner: rule, path_rule: None }.name_of(it).is_set()) {
+        if [POOL, SETTINGS, REDIRECT, REWRITE]
+            .iter()
+            .any(|it| Branch { owner: rule, path_rule: None }.name_of(it).is_set())
+        {
             faults.at(&IDLE_SETTINGS, &[rule]);
         }
     }
@@ -43,15 +46,22 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
 fn shadowed_listeners(gateway: &Gateway, faults: &mut Faults) {
     let router = Router::new(gateway, true);
     for (socket, listeners) in router.sockets.iter().filter(|(_, listeners)| !listeners.wildcards.is_empty()) {
-        let exact = listeners.exact.iter().flat_map(|(host, entrances)| entrances.iter().map(move |entrance| (host, entrance)));
+        let exact =
+            listeners.exact.iter().flat_map(|(host, entrances)| entrances.iter().map(move |entrance| (host, entrance)));
         let claims = exact.chain(listeners.wildcards.iter().map(|(pattern, entrance)| (pattern, entrance)));
         for (host, entrance) in claims.take(MOST_COMPARISONS / (listeners.wildcards.len() + listeners.unsure.len())) {
             let Taker::One(winner) = router.taker(socket, &witness(host)) else { continue };
             // Two listeners for the very same host are a conflict, which is another check's.
-            let is_twin = winner.listener.hosts().any(|it| says(it, host)) || (host == "*" && winner.listener.hosts().next().is_none());
+            let is_twin = winner.listener.hosts().any(|it| says(it, host))
+                || (host == "*" && winner.listener.hosts().next().is_none());
             if !is_twin {
                 let check = if winner.listener.hosts().next().is_none() { &BEHIND_BASIC } else { &SHADOWED_LISTENER };
-                let instance = format!("{} takes {} from {}", code(winner.listener.name()), code(host), code(entrance.listener.name()));
+                let instance = format!(
+                    "{} takes {} from {}",
+                    code(winner.listener.name()),
+                    code(host),
+                    code(entrance.listener.name())
+                );
                 let blocks = [winner.listener, winner.rule, entrance.listener, entrance.rule].map(Block::reference);
                 faults.add(check, &instance, blocks.into(), instance.clone());
             }
@@ -63,8 +73,12 @@ fn shadowed_paths(map: &Block, faults: &mut Faults) {
     let (index, rules) = (PathIndex::new(map), map.get("path_rule").items());
     for (position, rule) in rules.iter().enumerate() {
         for path in rule.get("paths").items().iter().filter_map(|path| path.text()) {
-            let Some(winner) = index.find(&PathIndex::witness(path)).flatten().filter(|winner| *winner < position) else { continue };
-            let instance = format!("{} is taken by {} in {}", code(path), code(shown(rules[winner].get("name"))), map.mention());
+            let Some(winner) = index.find(&PathIndex::witness(path)).flatten().filter(|winner| *winner < position)
+            else {
+                continue;
+            };
+            let instance =
+                format!("{} is taken by {} in {}", code(path), code(shown(rules[winner].get("name"))), map.mention());
             faults.add(&SHADOWED_PATH, (map.identity(), path), vec![map.reference()], instance);
         }
     }
@@ -83,6 +97,10 @@ fn unused(gateway: &Gateway, faults: &mut Faults) {
         return;
     }
     // A v2 gateway needs its public frontend even if no listener uses it.
-    let candidates = gateway.blocks_of(&NAMED_TYPES).filter(|block| block.block_type != FRONTEND && !unsure.contains(block.block_type));
-    candidates.filter(|block| name_hash(block.get("name")).is_some() && !used.contains(&block.identity())).for_each(|block| faults.at(&UNUSED, &[block]));
+    let candidates = gateway
+        .blocks_of(&NAMED_TYPES)
+        .filter(|block| block.block_type != FRONTEND && !unsure.contains(block.block_type));
+    candidates
+        .filter(|block| name_hash(block.get("name")).is_some() && !used.contains(&block.identity()))
+        .for_each(|block| faults.at(&UNUSED, &[block]));
 }

@@ -51,7 +51,8 @@ checks! {
 
 pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     for (block, reference) in references::dangling(gateway) {
-        let blocks = vec![block.reference(), BlockRef::new(reference.target, reference.name.text().unwrap_or_default())];
+        let blocks =
+            vec![block.reference(), BlockRef::new(reference.target, reference.name.text().unwrap_or_default())];
         let instance = format!("{} names {} {}", block.mention(), reference.target, code(shown(reference.name)));
         faults.add(&DANGLING, (block.identity(), reference.target, name_hash(reference.name)), blocks, instance);
     }
@@ -60,16 +61,25 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     duplicates(gateway, faults);
     for settings in gateway.blocks(SETTINGS) {
         let Some(probe) = gateway.named(settings, PROBE).block() else { continue };
-        if name_hash(settings.get("protocol")).zip(name_hash(probe.get("protocol"))).is_some_and(|(one, other)| one != other) {
+        if name_hash(settings.get("protocol"))
+            .zip(name_hash(probe.get("protocol")))
+            .is_some_and(|(one, other)| one != other)
+        {
             faults.at(&PROBE_PROTOCOL, &[settings, probe]);
         }
     }
-    let has_waf = gateway.value.block("waf_configuration").get("enabled").is_set() || gateway.value.get("firewall_policy_id").is_set();
+    let has_waf = gateway.value.block("waf_configuration").get("enabled").is_set()
+        || gateway.value.get("firewall_policy_id").is_set();
     if has_waf && ["Basic", "Standard", "Standard_v2"].contains(&gateway.tier()) {
-        faults.in_attributes(&WAF_TIER, &["sku", "waf_configuration", "firewall_policy_id"], format!("tier {}", code(gateway.tier())));
+        faults.in_attributes(
+            &WAF_TIER,
+            &["sku", "waf_configuration", "firewall_policy_id"],
+            format!("tier {}", code(gateway.tier())),
+        );
     }
     let holders = [gateway.value].into_iter().chain(gateway.blocks(PROFILE).iter().map(|profile| profile.value));
-    let mut generations: Vec<(bool, &str)> = holders.filter_map(|holder| tls_generation(holder.block("ssl_policy"))).collect();
+    let mut generations: Vec<(bool, &str)> =
+        holders.filter_map(|holder| tls_generation(holder.block("ssl_policy"))).collect();
     generations.sort_unstable();
     if let [(false, old), .., (true, new)] = generations[..] {
         faults.in_attributes(&TLS_MIX, &["ssl_policy", PROFILE], format!("{} and {}", code(old), code(new)));
@@ -80,7 +90,10 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
 fn tls_generation<'v>(policy: &'v Value) -> Option<(bool, &'v str)> {
     match policy.get("policy_type").text()? {
         kind @ ("Custom" | "CustomV2") => Some((kind == "CustomV2", kind)),
-        _ => policy.get("policy_name").text().and_then(|name| Some((name.strip_prefix("AppGwSslPolicy")? >= "2022", name))),
+        _ => policy
+            .get("policy_name")
+            .text()
+            .and_then(|name| Some((name.strip_prefix("AppGwSslPolicy")? >= "2022", name))),
     }
 }
 
@@ -108,13 +121,15 @@ fn listeners(gateway: &Gateway, faults: &mut Faults) {
     for group in sharing(placed) {
         let mut claims = Vec::new();
         for listener in &group {
-            let mut hosts: Vec<u64> = listener.hosts().filter_map(name_hash).chain(listener.hosts().next().is_none().then_some(0)).collect();
+            let mut hosts: Vec<u64> =
+                listener.hosts().filter_map(name_hash).chain(listener.hosts().next().is_none().then_some(0)).collect();
             hosts.sort_unstable();
             hosts.dedup();
             claims.extend(hosts.into_iter().map(|host| (host, *listener)));
         }
         sharing(claims).iter().for_each(|rivals| faults.at(&LISTENER_CONFLICT, rivals));
-        let mut protocols: Vec<(u64, &Block)> = group.iter().filter_map(|it| Some((name_hash(it.get("protocol"))?, *it))).collect();
+        let mut protocols: Vec<(u64, &Block)> =
+            group.iter().filter_map(|it| Some((name_hash(it.get("protocol"))?, *it))).collect();
         protocols.sort_by_key(|(protocol, listener)| (*protocol, listener.name()));
         protocols.dedup_by_key(|(protocol, _)| *protocol);
         if protocols.len() > 1 {
@@ -130,9 +145,13 @@ fn listeners(gateway: &Gateway, faults: &mut Faults) {
 
 fn duplicates(gateway: &Gateway, faults: &mut Faults) {
     let named = gateway.blocks_of(&NAMED_TYPES).filter(|block| name_hash(block.get("name")).is_some());
-    sharing(named.map(|block| (block.identity(), block))).iter().for_each(|group| faults.at(&DUPLICATE_NAME, &group[..1]));
+    sharing(named.map(|block| (block.identity(), block)))
+        .iter()
+        .for_each(|group| faults.at(&DUPLICATE_NAME, &group[..1]));
     let ports = gateway.blocks(PORT).iter().filter(|port| port.get("port").is_set());
-    sharing(ports.map(|port| (port.get("port").scalar_hash(), port))).iter().for_each(|group| faults.at(&DUPLICATE_PORT, group));
+    sharing(ports.map(|port| (port.get("port").scalar_hash(), port)))
+        .iter()
+        .for_each(|group| faults.at(&DUPLICATE_PORT, group));
     for map in gateway.blocks(PATH_MAP) {
         let paths = map.get("path_rule").items().iter().flat_map(|rule| rule.get("paths").items());
         for group in sharing(paths.filter_map(|path| Some((name_hash(path)?, path)))) {

@@ -44,18 +44,30 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
         }
     };
     for (block_type, limit, is_lowered) in PER_GATEWAY {
-        let (limit, why) = if is_lowered && has_old_waf(gateway) { (WITH_OLD_WAF, " with a WAF on CRS 3.1 or older") } else { (limit, "") };
-        hold(BlockRef::new(block_type, ""), format!("{block_type} blocks{why}"), gateway.blocks(block_type).len(), limit);
+        let (limit, why) = if is_lowered && has_old_waf(gateway) {
+            (WITH_OLD_WAF, " with a WAF on CRS 3.1 or older")
+        } else {
+            (limit, "")
+        };
+        hold(
+            BlockRef::new(block_type, ""),
+            format!("{block_type} blocks{why}"),
+            gateway.blocks(block_type).len(),
+            limit,
+        );
     }
     // A listener that only redirects is not active.
     let active = gateway.blocks(RULE).iter().filter(|rule| {
-        Branch::owner_for(gateway, rule).block().is_some_and(|owner| Branch::within(owner).take(101).any(|it| it.name_of(POOL).is_set()))
+        Branch::owner_for(gateway, rule)
+            .block()
+            .is_some_and(|owner| Branch::within(owner).take(101).any(|it| it.name_of(POOL).is_set()))
     });
     let active: HashSet<u64> = active.filter_map(|rule| name_hash(rule.get("http_listener_name"))).collect();
     hold(BlockRef::new(LISTENER, ""), "active listeners".to_owned(), active.len(), ACTIVE_LISTENERS);
 
     let total = |holder: &Value, names: &[&str]| names.iter().map(|name| holder.get(name).items().len()).sum::<usize>();
-    let in_rules = |set: &Block, names: &[&str]| set.get("rewrite_rule").items().iter().map(|rule| total(rule, names)).sum();
+    let in_rules =
+        |set: &Block, names: &[&str]| set.get("rewrite_rule").items().iter().map(|rule| total(rule, names)).sum();
     for block in gateway.blocks_of(&[POOL, PATH_MAP, LISTENER, REWRITE]) {
         let counts: &[(&str, usize, usize)] = match block.block_type {
             POOL => &[("targets", total(block.value, &["fqdns", "ip_addresses"]), 1200)],
@@ -63,7 +75,11 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
             LISTENER => &[("hosts", total(block.value, &["host_names"]), 5)],
             _ => &[
                 ("conditions", in_rules(block, &["condition"]), 40),
-                ("actions", in_rules(block, &["request_header_configuration", "response_header_configuration", "url"]), 40),
+                (
+                    "actions",
+                    in_rules(block, &["request_header_configuration", "response_header_configuration", "url"]),
+                    40,
+                ),
             ],
         };
         for (what, number, limit) in counts.iter().filter(|(_, number, limit)| number > limit) {

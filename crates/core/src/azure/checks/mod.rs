@@ -65,7 +65,12 @@ impl Faults {
         let mut mentions: Vec<String> = blocks.iter().map(|block| block.mention()).collect();
         mentions.sort();
         let identity = blocks.iter().fold(0_u64, |sum, block| sum.wrapping_add(block.identity()));
-        self.add(check, identity, blocks.iter().map(|block| block.reference()).collect(), crate::words::some_of(&mentions, 3));
+        self.add(
+            check,
+            identity,
+            blocks.iter().map(|block| block.reference()).collect(),
+            crate::words::some_of(&mentions, 3),
+        );
     }
 
     /// A fault of the gateway's own attributes.
@@ -102,7 +107,8 @@ pub(super) fn findings(gateways: &[Gateway; 2], changes: &Changes, forced_by: &[
     let Faults(faults) = Faults::of(&gateways[1]);
     let earlier = if faults.is_empty() { Faults::default() } else { Faults::of(&gateways[0]) };
     let earlier: HashSet<u64> = earlier.0.iter().map(|fault| fault.identity).collect();
-    let is_applied = changes.action == Action::Update || changes.action == Action::Create || changes.action.is_replace();
+    let is_applied =
+        changes.action == Action::Update || changes.action == Action::Create || changes.action.is_replace();
     let mut groups: Vec<(&Check, Severity, bool, Vec<Fault>)> = Vec::new();
     for fault in faults {
         let is_old = earlier.contains(&fault.identity);
@@ -115,7 +121,10 @@ pub(super) fn findings(gateways: &[Gateway; 2], changes: &Changes, forced_by: &[
             Judge::Advice if is_old => Severity::Info,
             Judge::Azure | Judge::Unconfirmed | Judge::Advice => Severity::Warning,
         };
-        match groups.iter_mut().find(|group| std::ptr::eq(group.0, fault.check) && (group.1, group.2) == (severity, is_old)) {
+        match groups
+            .iter_mut()
+            .find(|group| std::ptr::eq(group.0, fault.check) && (group.1, group.2) == (severity, is_old))
+        {
             Some(group) => group.3.push(fault),
             None => groups.push((fault.check, severity, is_old, vec![fault])),
         }
@@ -135,7 +144,8 @@ fn finding(check: &Check, severity: Severity, is_old: bool, faults: Vec<Fault>) 
     let mut instances: Vec<&str> = faults.iter().map(|fault| &*fault.instance).collect();
     instances.sort_unstable();
     instances.dedup();
-    let more = instances.len().checked_sub(MOST_INSTANCES).filter(|more| *more > 0).map(|more| format!("; and {more} more"));
+    let more =
+        instances.len().checked_sub(MOST_INSTANCES).filter(|more| *more > 0).map(|more| format!("; and {more} more"));
     instances.truncate(MOST_INSTANCES);
     let message = format!("{lead}: {} ({}{}).", check.problem, instances.join("; "), more.unwrap_or_default());
     let mut blocks: Vec<BlockRef> = faults.into_iter().flat_map(|fault| fault.blocks).collect();

@@ -50,13 +50,18 @@ fn both_or_neither(block: &Block, one: &str, other: &str) -> bool {
 fn has_bad_source(certificate: &Block) -> bool {
     // Azure returns only this much of a certificate, and the provider sends it back.
     let is_read_back = certificate.get("data").is_blank() && certificate.get("public_cert_data").is_set();
-    (both_or_neither(certificate, "data", "key_vault_secret_id") && !is_read_back) || both(certificate, "password", "key_vault_secret_id")
+    (both_or_neither(certificate, "data", "key_vault_secret_id") && !is_read_back)
+        || both(certificate, "password", "key_vault_secret_id")
 }
 
 fn has_empty_url(set: &Block) -> bool {
     let is_empty = |url: &Value| url.is_object() && url.get("path").is_blank() && url.get("query_string").is_blank();
     // `components` alone clears the part that it names.
-    set.get("rewrite_rule").items().iter().map(|rule| rule.block("url")).any(|url| is_empty(url) && !url.get("components").is_set())
+    set.get("rewrite_rule")
+        .items()
+        .iter()
+        .map(|rule| rule.block("url"))
+        .any(|url| is_empty(url) && !url.get("components").is_set())
 }
 
 pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {

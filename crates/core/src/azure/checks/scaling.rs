@@ -43,7 +43,8 @@ pub(super) fn describe(gateway: &Gateway) -> Option<String> {
             None => format!("autoscaling from {least} instances"),
         });
     }
-    let instances = usize::try_from(capacity.integer()?).ok().filter(|instances| *instances > 0 && !autoscale.is_unknown())?;
+    let instances =
+        usize::try_from(capacity.integer()?).ok().filter(|instances| *instances > 0 && !autoscale.is_unknown())?;
     Some(format!("a fixed capacity of {}", count(instances, "instance")))
 }
 
@@ -51,8 +52,13 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     let [capacity, autoscale] = settings(gateway);
     let (both, tier) = (["sku", AUTOSCALE], gateway.tier());
     if capacity.is_set() && autoscale.is_object() {
-        let fixed = capacity.integer().map_or_else(|| "a capacity".to_owned(), |capacity| format!("capacity {capacity}"));
-        faults.in_attributes(&BOTH, &both, format!("{fixed} and {}", describe(gateway).unwrap_or_else(|| code(AUTOSCALE))));
+        let fixed =
+            capacity.integer().map_or_else(|| "a capacity".to_owned(), |capacity| format!("capacity {capacity}"));
+        faults.in_attributes(
+            &BOTH,
+            &both,
+            format!("{fixed} and {}", describe(gateway).unwrap_or_else(|| code(AUTOSCALE))),
+        );
     } else if gateway.value.block("sku").is_object() && capacity.is_blank() && autoscale.is_null() {
         faults.in_attributes(&NEITHER, &both, "a capacity of 0 counts as unset".to_owned());
     }

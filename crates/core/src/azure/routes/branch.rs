@@ -37,7 +37,9 @@ impl<'g> Branch<'g> {
 
     pub fn mention(&self) -> String {
         match self.path_rule {
-            Some(rule) => format!("path_rule {} of {}", crate::words::code(shown(rule.get("name"))), self.owner.mention()),
+            Some(rule) => {
+                format!("path_rule {} of {}", crate::words::code(shown(rule.get("name"))), self.owner.mention())
+            }
             None => self.owner.mention(),
         }
     }
@@ -45,7 +47,9 @@ impl<'g> Branch<'g> {
     /// The paths that lead here.
     pub fn paths(&self) -> String {
         match self.path_rule.map(|rule| rule.get("paths")) {
-            Some(paths) if paths.is_list() => crate::words::some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3),
+            Some(paths) if paths.is_list() => {
+                crate::words::some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3)
+            }
             Some(paths) => shown(paths).to_owned(),
             None => "any other path".to_owned(),
         }

@@ -11,7 +11,11 @@ use crate::words::some_of;
 pub(super) enum Outcome<'g> {
     Refused,
     /// The signature is equal where nothing that could take the request changes.
-    Unsure { why: &'static str, signature: Option<u64>, entrances: Vec<Entrance<'g>> },
+    Unsure {
+        why: &'static str,
+        signature: Option<u64>,
+        entrances: Vec<Entrance<'g>>,
+    },
     Served(Passage<'g>),
 }
 
@@ -31,17 +35,25 @@ pub(super) struct Aspect<'g> {
 
 impl<'g> Outcome<'g> {
     pub fn of(router: &Router<'g>, taker: &Taker<'g>, path: &str) -> Self {
-        let unsure = |why| Self::Unsure { why, signature: router.signature(taker.entrances()), entrances: taker.entrances().to_vec() };
+        let unsure = |why| Self::Unsure {
+            why,
+            signature: router.signature(taker.entrances()),
+            entrances: taker.entrances().to_vec(),
+        };
         let entrance = match taker {
             Taker::Nobody => return Self::Refused,
             Taker::Unsure(_, why) => return unsure(why),
             Taker::One(entrance) => *entrance,
         };
-        let Some(branch) = router.branch(entrance.rule, path) else { return unsure("its path map is unknown, masked or missing") };
+        let Some(branch) = router.branch(entrance.rule, path) else {
+            return unsure("its path map is unknown, masked or missing");
+        };
         let passage = Passage { gateway: router.gateway, entrance, branch };
         let links = [POOL, REDIRECT, branch.settings_type()].map(|block_type| branch.link(router.gateway, block_type));
         match passage.destination() {
-            _ if links.iter().any(|link| matches!(link, Link::Missing)) => unsure("it leads to a block that does not exist"),
+            _ if links.iter().any(|link| matches!(link, Link::Missing)) => {
+                unsure("it leads to a block that does not exist")
+            }
             Some(_) if !links.iter().any(|link| matches!(link, Link::Unsure)) => Self::Served(passage),
             _ => unsure("its backend is unknown or not given"),
         }
@@ -60,7 +72,9 @@ impl<'g> Outcome<'g> {
         let mut blocks = Vec::new();
         match self {
             Self::Refused => {}
-            Self::Unsure { entrances, .. } => blocks.extend(entrances.iter().take(20).flat_map(|it| [it.listener, it.rule]).map(Block::reference)),
+            Self::Unsure { entrances, .. } => {
+                blocks.extend(entrances.iter().take(20).flat_map(|it| [it.listener, it.rule]).map(Block::reference))
+            }
             Self::Served(passage) => {
                 let Entrance { listener, rule } = passage.entrance;
                 let socket = [PORT, FRONTEND].map(|block_type| passage.gateway.named(listener, block_type).block());
@@ -70,7 +84,10 @@ impl<'g> Outcome<'g> {
                     let further = [passage.branch.owner].into_iter().chain(passage.destination()).chain(further);
                     for block in further.filter(|block| !block.is_listener()) {
                         blocks.push(block.reference());
-                        let parts = passage.gateway.live_references(block).filter(|_| matches!(block.block_type, SETTINGS | TCP_SETTINGS | PROFILE | REDIRECT));
+                        let parts = passage
+                            .gateway
+                            .live_references(block)
+                            .filter(|_| matches!(block.block_type, SETTINGS | TCP_SETTINGS | PROFILE | REDIRECT));
                         blocks.extend(parts.filter_map(|(_, link)| link.block()).map(Block::reference));
                     }
                     blocks.extend(GATEWAY_WIDE.map(|name| BlockRef::new(name, "")));
@@ -94,7 +111,8 @@ impl<'g> Passage<'g> {
         }
         let Some(listener) = target_listener(self.gateway, block) else {
             let target = block.get("target_url");
-            return (!target.is_unknown() && !block.get("target_listener_name").is_unknown()).then(|| hash((REDIRECT, target.scalar_hash())));
+            return (!target.is_unknown() && !block.get("target_listener_name").is_unknown())
+                .then(|| hash((REDIRECT, target.scalar_hash())));
         };
         let mut parts = listener.hosts().chain([listener.get("protocol")]).map(Gateway::id_fingerprint);
         let port = self.gateway.essence_at(self.gateway.named(listener, PORT))?;
@@ -107,15 +125,25 @@ impl<'g> Passage<'g> {
 
     pub fn aspects(&self) -> [Aspect<'g>; 10] {
         let (gateway, listener) = (self.gateway, self.entrance.listener);
-        let aspect = |label, link: Link<'g>| Aspect { label, block: link.block(), fingerprint: gateway.essence_at(link) };
-        let own = |names: &[&'static str]| names.iter().map(|name| gateway.own_fingerprint(name)).collect::<Option<Vec<_>>>().map(hash);
+        let aspect =
+            |label, link: Link<'g>| Aspect { label, block: link.block(), fingerprint: gateway.essence_at(link) };
+        let own = |names: &[&'static str]| {
+            names.iter().map(|name| gateway.own_fingerprint(name)).collect::<Option<Vec<_>>>().map(hash)
+        };
         let redirect = self.branch.link(gateway, REDIRECT);
-        let settings = if redirect.block().is_some() { Link::Unset } else { self.branch.link(gateway, self.branch.settings_type()) };
+        let settings = if redirect.block().is_some() {
+            Link::Unset
+        } else {
+            self.branch.link(gateway, self.branch.settings_type())
+        };
         let rewrite = self.branch.link(gateway, REWRITE);
         let is_secure = ["https", "tls"].iter().any(|scheme| says(listener.get("protocol"), scheme));
         let profile = aspect("TLS policy", gateway.named(listener, PROFILE));
         let has_own_policy = profile.block.is_some_and(|profile| profile.get("ssl_policy").is_set());
-        let tls = profile.fingerprint.zip(if is_secure && !has_own_policy { own(&["ssl_policy"]) } else { Some(0) }).map(hash);
+        let tls = profile
+            .fingerprint
+            .zip(if is_secure && !has_own_policy { own(&["ssl_policy"]) } else { Some(0) })
+            .map(hash);
         let policy = Gateway::id_fingerprint(self.waf_policy());
         let waf = policy.zip(own(&["waf_configuration", "force_firewall_policy_association"])).map(hash);
         let options = gateway.essence(listener).zip(own(&["custom_error_configuration", "global"])).map(hash);
@@ -125,7 +153,11 @@ impl<'g> Passage<'g> {
             aspect("certificate", gateway.named(listener, CERTIFICATE)),
             Aspect { fingerprint: tls, ..profile },
             Aspect { label: "listener options", block: None, fingerprint: options },
-            Aspect { label: "WAF policy", block: None, fingerprint: if listener.block_type == LISTENER { waf } else { Some(0) } },
+            Aspect {
+                label: "WAF policy",
+                block: None,
+                fingerprint: if listener.block_type == LISTENER { waf } else { Some(0) },
+            },
             aspect("rewrite", rewrite),
             Aspect { label: "path map after the rewrite", block: None, fingerprint: rerouted },
             aspect("redirect options", redirect),
@@ -142,8 +174,10 @@ impl<'g> Passage<'g> {
 
     /// Whether a rewrite may send the request through the path map again.
     pub fn reroutes(&self) -> bool {
-        let rules = self.branch.link(self.gateway, REWRITE).block().map_or(&[][..], |set| set.get("rewrite_rule").items());
-        self.branch.owner.block_type == PATH_MAP && rules.iter().any(|rule| !rule.block("url").get("reroute").is_blank())
+        let rules =
+            self.branch.link(self.gateway, REWRITE).block().map_or(&[][..], |set| set.get("rewrite_rule").items());
+        self.branch.owner.block_type == PATH_MAP
+            && rules.iter().any(|rule| !rule.block("url").get("reroute").is_blank())
     }
 }
 
@@ -157,10 +191,18 @@ pub(super) fn targets(gateway: &Gateway, block: &Block) -> String {
         let Some(listener) = target_listener(gateway, block) else { return shown(block.get("target_url")).to_owned() };
         let host = listener.hosts().next().map_or("the same host", shown);
         let scheme = shown(listener.get("protocol")).to_ascii_lowercase();
-        return gateway.port_of(listener).map_or_else(|| listener.name().to_owned(), |port| url(&scheme, host, port, ""));
+        return gateway
+            .port_of(listener)
+            .map_or_else(|| listener.name().to_owned(), |port| url(&scheme, host, port, ""));
     }
     let lists = [block.get("fqdns"), block.get("ip_addresses")];
-    let each = |list: &'_ Value<'_>| if list.is_unknown() { vec![shown(list).to_owned()] } else { list.items().iter().map(|it| shown(it).to_owned()).collect() };
+    let each = |list: &'_ Value<'_>| {
+        if list.is_unknown() {
+            vec![shown(list).to_owned()]
+        } else {
+            list.items().iter().map(|it| shown(it).to_owned()).collect()
+        }
+    };
     let targets: Vec<String> = lists.into_iter().flat_map(each).collect();
     if targets.is_empty() { "no listed targets".to_owned() } else { some_of(&targets, 2) }
 }
@@ -176,7 +218,9 @@ fn describe_destination(gateway: &Gateway, block: &Block) -> String {
 pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<String>)> {
     let (old, new) = match (before, after) {
         (Outcome::Refused, Outcome::Refused) => return None,
-        (Outcome::Unsure { signature: old @ Some(_), .. }, Outcome::Unsure { signature: new, .. }) if old == new => return None,
+        (Outcome::Unsure { signature: old @ Some(_), .. }, Outcome::Unsure { signature: new, .. }) if old == new => {
+            return None;
+        }
         (Outcome::Unsure { .. }, _) | (_, Outcome::Unsure { .. }) => return Some((Fate::CannotTell, Vec::new())),
         (Outcome::Served(_), Outcome::Refused) => return Some((Fate::Offline, Vec::new())),
         (Outcome::Refused, Outcome::Served(_)) => return Some((Fate::New, Vec::new())),
@@ -193,7 +237,10 @@ pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<St
         }
         is_altered |= old.fingerprint.and(new.fingerprint).is_some();
     }
-    let is_renamed = old.destination().zip(new.destination()).is_some_and(|(old, new)| old.block_type == POOL && old.identity() != new.identity());
+    let is_renamed = old
+        .destination()
+        .zip(new.destination())
+        .is_some_and(|(old, new)| old.block_type == POOL && old.identity() != new.identity());
     let fate = match old.destination_fingerprint().zip(new.destination_fingerprint()) {
         None => Fate::CannotTell,
         Some((old, new)) if old != new => Fate::Moved,

@@ -31,15 +31,21 @@ pub(super) fn overlaps(one: &str, other: &str, budget: &mut usize) -> Option<Vec
     let mut pending = vec![(one, other, Vec::new())];
     while let Some((one, other, so_far)) = pending.pop() {
         *budget = budget.checked_sub(1 + so_far.len() / 64)?;
-        let with = |byte: u8| if byte == b'*' && so_far.ends_with(b"*") { so_far.clone() } else { [&so_far[..], &[byte]].concat() };
+        let with = |byte: u8| {
+            if byte == b'*' && so_far.ends_with(b"*") { so_far.clone() } else { [&so_far[..], &[byte]].concat() }
+        };
         match (one, other) {
             ([], []) => found.push(String::from_utf8_lossy(&so_far).into_owned()),
-            ([b'*', one_rest @ ..], [b'*', other_rest @ ..]) => pending.extend([(one_rest, other, with(b'*')), (one, other_rest, with(b'*'))]),
+            ([b'*', one_rest @ ..], [b'*', other_rest @ ..]) => {
+                pending.extend([(one_rest, other, with(b'*')), (one, other_rest, with(b'*'))])
+            }
             (starred @ [b'*', rest @ ..], plain) | (plain, starred @ [b'*', rest @ ..]) => {
                 pending.extend(plain.split_first().map(|(byte, plain_rest)| (starred, plain_rest, with(*byte))));
                 pending.push((rest, plain, so_far));
             }
-            ([a, one @ ..], [b, other @ ..]) if a == b || *a == b'?' || *b == b'?' => pending.push((one, other, with(if *a == b'?' { *b } else { *a }))),
+            ([a, one @ ..], [b, other @ ..]) if a == b || *a == b'?' || *b == b'?' => {
+                pending.push((one, other, with(if *a == b'?' { *b } else { *a })))
+            }
             _ => {}
         }
     }

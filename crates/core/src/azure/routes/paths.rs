@@ -43,7 +43,8 @@ impl PathIndex {
     /// The position of the rule that takes the path; `Some(None)` for the default. None if it cannot be told.
     pub fn find(&self, path: &str) -> Option<Option<usize>> {
         let path = path.to_ascii_lowercase();
-        let prefixes = self.prefix_lengths.range(..=path.len()).filter_map(|length| Some(format!("{}*", path.get(..*length)?)));
+        let prefixes =
+            self.prefix_lengths.range(..=path.len()).filter_map(|length| Some(format!("{}*", path.get(..*length)?)));
         let first = prefixes.chain([path.clone()]).filter_map(|pattern| self.first_rules.get(&pattern).copied()).min();
         self.first_unsure.is_none_or(|unsure| first.is_some_and(|first| first <= unsure)).then_some(first)
     }

@@ -35,10 +35,15 @@ impl Request {
         let (authority, path) = rest.find('/').map_or((rest, "/"), |at| rest.split_at(at));
         let authority = authority.rsplit('@').next().unwrap_or_default();
         let (host, port) = match authority.rsplit_once(':').filter(|_| !authority.ends_with(']')) {
-            Some((host, port)) => (host, port.parse().map_err(|_| Error::Url("The port is not a number up to 65535."))?),
+            Some((host, port)) => {
+                (host, port.parse().map_err(|_| Error::Url("The port is not a number up to 65535."))?)
+            }
             None => (authority, default_port(scheme).ok_or(Error::Url("A tcp or tls URL needs a port."))?),
         };
-        if host.is_empty() || host.len() > 255 || host.contains(|c: char| c.is_whitespace() || c.is_control() || c == '*') {
+        if host.is_empty()
+            || host.len() > 255
+            || host.contains(|c: char| c.is_whitespace() || c.is_control() || c == '*')
+        {
             return Err(Error::Url("The URL has no valid host."));
         }
         Ok(Self { scheme, host: host.to_ascii_lowercase(), port, path: path.to_owned() })

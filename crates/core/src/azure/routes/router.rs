@@ -11,8 +11,14 @@ use crate::glob;
 use crate::value::hash;
 
 /// What applies to every request, whichever listener takes it.
-pub(super) const GATEWAY_WIDE: [&str; 6] =
-    ["firewall_policy_id", "waf_configuration", "force_firewall_policy_association", "ssl_policy", "custom_error_configuration", "global"];
+pub(super) const GATEWAY_WIDE: [&str; 6] = [
+    "firewall_policy_id",
+    "waf_configuration",
+    "force_firewall_policy_association",
+    "ssl_policy",
+    "custom_error_configuration",
+    "global",
+];
 
 /// Where a connection arrives.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,19 +133,27 @@ impl<'g> Router<'g> {
         }
         let Some(listeners) = self.sockets.get(socket) else { return Taker::Nobody };
         let exact = listeners.exact.get(host).map_or(&[][..], Vec::as_slice);
-        let wildcards = listeners.wildcards.iter().filter(|(pattern, _)| glob::matches(pattern, host)).map(|(_, entrance)| entrance);
+        let wildcards = listeners
+            .wildcards
+            .iter()
+            .filter(|(pattern, _)| glob::matches(pattern, host))
+            .map(|(_, entrance)| entrance);
         let mut known: Vec<Entrance> = exact.iter().chain(wildcards).copied().collect();
         known.sort_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
         known.dedup_by_key(|entrance| std::ptr::from_ref(entrance.rule));
         let first = known.first().and_then(Entrance::priority);
-        let may_precede = |entrance: &Entrance| first.zip(entrance.priority()).is_none_or(|(first, priority)| priority <= first);
+        let may_precede =
+            |entrance: &Entrance| first.zip(entrance.priority()).is_none_or(|(first, priority)| priority <= first);
         known.retain(may_precede);
         // Azure refuses a second listener for an exact host, and `host_name` takes no wildcard.
         let may_match = |entrance: &&Entrance| exact.is_empty() || !entrance.listener.get("host_names").is_blank();
         let is_other = |entrance: &&Entrance| !matches!(known[..], [only] if std::ptr::eq(only.rule, entrance.rule));
-        let rivals: Vec<Entrance> = listeners.unsure.iter().filter(may_match).filter(is_other).copied().filter(may_precede).collect();
+        let rivals: Vec<Entrance> =
+            listeners.unsure.iter().filter(may_match).filter(is_other).copied().filter(may_precede).collect();
         match known[..] {
-            _ if !rivals.is_empty() => Taker::Unsure([known, rivals].concat(), "a listener's host is unknown or masked"),
+            _ if !rivals.is_empty() => {
+                Taker::Unsure([known, rivals].concat(), "a listener's host is unknown or masked")
+            }
             [] => Taker::Nobody,
             [only] => Taker::One(only),
             _ => Taker::Unsure(known, "several listeners match, and no priority decides between them"),
@@ -159,7 +173,8 @@ impl<'g> Router<'g> {
     /// Equal where these rules, with all that they refer to, mean the same. All rules, if the router is blind.
     pub fn signature(&self, entrances: &[Entrance]) -> Option<u64> {
         let every = self.gateway.blocks_of(&RULES).filter(|_| self.is_blind);
-        let rules = every.chain(entrances.iter().map(|entrance| entrance.rule)).map(|rule| self.gateway.deep_fingerprint(rule));
+        let rules =
+            every.chain(entrances.iter().map(|entrance| entrance.rule)).map(|rule| self.gateway.deep_fingerprint(rule));
         let wide = GATEWAY_WIDE.iter().chain(&RULES).map(|name| match RULES.contains(name) {
             true => (!self.gateway.is_open_ended(name)).then_some(0),
             false => self.gateway.own_fingerprint(name).map(|fingerprint| hash((name, fingerprint))),

@@ -32,7 +32,12 @@ pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g s
         while let Some(block) = pending.pop() {
             served.entry((block.block_type, block.name())).or_default().extend(hosts.clone());
             // A redirect's listener serves its own hosts.
-            pending.extend(gateway.live_references(block).filter(|_| block.block_type != REDIRECT).filter_map(|(_, link)| link.block()));
+            pending.extend(
+                gateway
+                    .live_references(block)
+                    .filter(|_| block.block_type != REDIRECT)
+                    .filter_map(|(_, link)| link.block()),
+            );
         }
     }
     served
@@ -59,25 +64,43 @@ impl Drawing {
         self.stop(block.identity(), || {
             let parts = [CERTIFICATE, PROFILE, PORT, PROBE].map(|block_type| gateway.named(block, block_type).block());
             let has_changed_part = parts.iter().flatten().any(|part| changes.status(part) == Status::Changed);
-            let status = Some(changes.status(block)).filter(|status| status.is_real() || !has_changed_part).unwrap_or(Status::Changed);
+            let status = Some(changes.status(block))
+                .filter(|status| status.is_real() || !has_changed_part)
+                .unwrap_or(Status::Changed);
             let (label, detail) = match block.block_type {
                 LISTENER | TCP_LISTENER => {
                     let (scheme, hosts) = (shown(block.get("protocol")).to_ascii_lowercase(), hosts_of(block));
-                    (gateway.port_of(block).map_or(hosts.clone(), |port| url(&scheme, &hosts, port, "")), block.name().to_owned())
+                    (
+                        gateway.port_of(block).map_or(hosts.clone(), |port| url(&scheme, &hosts, port, "")),
+                        block.name().to_owned(),
+                    )
                 }
                 RULE | TCP_RULE => {
                     let priority = block.get("priority").integer().filter(|priority| *priority > 0);
-                    (block.name().to_owned(), priority.map(|priority| format!("priority {priority}")).unwrap_or_default())
+                    (
+                        block.name().to_owned(),
+                        priority.map(|priority| format!("priority {priority}")).unwrap_or_default(),
+                    )
                 }
                 POOL => (block.name().to_owned(), targets(gateway, block)),
                 REDIRECT => (block.name().to_owned(), format!("redirect to {}", targets(gateway, block))),
-                _ => (block.name().to_owned(), key_facts(block) + &parts[3].map(|probe| format!(" · {}", probe.name())).unwrap_or_default()),
+                _ => (
+                    block.name().to_owned(),
+                    key_facts(block) + &parts[3].map(|probe| format!(" · {}", probe.name())).unwrap_or_default(),
+                ),
             };
             Stop { column, label, detail, status, block: Some(block.reference()) }
         })
     }
 
-    fn chains<'g>(&mut self, side: usize, listener: &Block, rule: &'g Block<'g>, gateway: &'g Gateway, changes: &Changes) {
+    fn chains<'g>(
+        &mut self,
+        side: usize,
+        listener: &Block,
+        rule: &'g Block<'g>,
+        gateway: &'g Gateway,
+        changes: &Changes,
+    ) {
         let start = [self.block(0, listener, gateway, changes), self.block(1, rule, gateway, changes)];
         self.links.entry(start.into()).or_default()[side] = true;
         for branch in Branch::owner_for(gateway, rule).block().into_iter().flat_map(Branch::within) {
@@ -103,14 +126,20 @@ impl Drawing {
                     Link::Missing => ("does not exist", Status::Removed),
                     Link::Unsure => ("cannot tell", Status::Unknown),
                 };
-                chain.push(self.stop(hash((block_type, label)), || Stop { column, label: label.to_owned(), detail: detail.to_owned(), status, block: None }));
+                chain.push(self.stop(hash((block_type, label)), || Stop {
+                    column,
+                    label: label.to_owned(),
+                    detail: detail.to_owned(),
+                    status,
+                    block: None,
+                }));
             }
             chain.windows(2).for_each(|pair| self.links.entry((pair[0], pair[1])).or_default()[side] = true);
         }
     }
 
     fn finish(self, is_affected: bool) -> Site {
-        let status = |sides| match sides {
+        let status = |sides: [bool; 2]| match sides {
             [false, _] => Status::Added,
             [_, false] => Status::Removed,
             _ => Status::Unchanged,
@@ -133,7 +162,8 @@ pub(super) fn sites(gateways: &[Gateway; 2], changes: &Changes, affected: &HashS
             }
         }
     }
-    let mut sites: Vec<Site> = drawings.into_iter().map(|(listener, it)| it.finish(affected.contains(&listener))).collect();
+    let mut sites: Vec<Site> =
+        drawings.into_iter().map(|(listener, it)| it.finish(affected.contains(&listener))).collect();
     sites.sort_by_cached_key(|site| {
         let Stop { label, detail, .. } = &site.stops[0];
         (!site.changed, label.split_once("://").map(|(_, host)| host.to_owned()), detail.clone())

@@ -59,7 +59,10 @@ impl Table {
         }
         let [scheme, host, path] = ["*", "*", "/*"].map(str::to_owned);
         let (request, after) = ("any request".to_owned(), format!("cannot tell: {why}"));
-        Self { rows: vec![RouteChange { request, scheme, host, path, after, causes, ..RouteChange::default() }], ..Self::default() }
+        Self {
+            rows: vec![RouteChange { request, scheme, host, path, after, causes, ..RouteChange::default() }],
+            ..Self::default()
+        }
     }
 }
 
@@ -79,8 +82,10 @@ impl<'g> Builder<'_, 'g> {
 
     fn socket(&mut self, socket: &Socket) -> Option<()> {
         let sides = self.routers.each_ref().map(|router| router.sockets.get(socket));
-        let wildcards = sides.map(|side| BTreeSet::from_iter(side.iter().flat_map(|it| &it.wildcards).map(|(pattern, _)| &**pattern)));
-        let mut patterns: Vec<String> = wildcards[0].union(&wildcards[1]).map(|pattern| (*pattern).to_owned()).collect();
+        let wildcards = sides
+            .map(|side| BTreeSet::from_iter(side.iter().flat_map(|it| &it.wildcards).map(|(pattern, _)| &**pattern)));
+        let mut patterns: Vec<String> =
+            wildcards[0].union(&wildcards[1]).map(|pattern| (*pattern).to_owned()).collect();
         patterns.sort_by_key(String::len);
         patterns.insert(0, "*".to_owned());
         for old in wildcards[0].iter().filter(|pattern| **pattern != "*") {
@@ -88,7 +93,9 @@ impl<'g> Builder<'_, 'g> {
                 patterns.extend(hosts::overlaps(old, new, &mut self.budget)?);
             }
         }
-        patterns.extend(BTreeSet::from_iter(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned());
+        patterns.extend(
+            BTreeSet::from_iter(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned(),
+        );
         let linear: usize = sides.iter().flatten().map(|side| side.wildcards.len() + side.unsure.len()).sum();
         let mut covered: Vec<(String, [Vec<u64>; 2])> = Vec::new();
         for pattern in patterns {
@@ -120,36 +127,49 @@ impl<'g> Builder<'_, 'g> {
         self.spend(paths.len() * (ROUTE_COST + takers.iter().map(|taker| taker.entrances().len()).sum::<usize>()))?;
         let mut rows: Vec<RouteChange> = paths.iter().filter_map(|path| self.row(socket, host, path, takers)).collect();
         self.table.unchanged += paths.len() - rows.len();
-        let is_alike = |a: &RouteChange, b: &RouteChange| (a.fate, &a.before, &a.after, &a.differences) == (b.fate, &b.before, &b.after, &b.differences);
+        let is_alike = |a: &RouteChange, b: &RouteChange| {
+            (a.fate, &a.before, &a.after, &a.differences) == (b.fate, &b.before, &b.after, &b.differences)
+        };
         let is_uniform = rows.len() == paths.len() && rows.iter().all(|row| is_alike(row, &rows[0]));
         rows.retain(|row| !is_uniform || row.path == "/*");
         for row in &mut rows {
             let others = [(host == "*", "other hosts"), (row.path == "/*" && !is_uniform, "other paths")];
             let frontend = (socket.frontend != "public").then(|| format!("{} frontend", socket.frontend));
-            let remarks: Vec<&str> = others.iter().filter(|(holds, _)| *holds).map(|(_, remark)| *remark).chain(frontend.as_deref()).collect();
+            let remarks: Vec<&str> = others
+                .iter()
+                .filter(|(holds, _)| *holds)
+                .map(|(_, remark)| *remark)
+                .chain(frontend.as_deref())
+                .collect();
             if !remarks.is_empty() {
                 row.request += &format!(" ({})", remarks.join(", "));
             }
         }
         if !rows.is_empty() {
-            self.table.affected.extend(takers.iter().flat_map(Taker::entrances).map(|entrance| entrance.listener.identity()));
+            self.table
+                .affected
+                .extend(takers.iter().flat_map(Taker::entrances).map(|entrance| entrance.listener.identity()));
         }
         self.table.rows.append(&mut rows);
         Some(())
     }
 
     fn row(&self, socket: &Socket, host: &str, path: &str, takers: &[Taker<'g>; 2]) -> Option<RouteChange> {
-        let outcomes = |takers: &[Taker<'g>; 2], path: &str| [0, 1].map(|side| Outcome::of(&self.routers[side], &takers[side], path));
+        let outcomes = |takers: &[Taker<'g>; 2], path: &str| {
+            [0, 1].map(|side| Outcome::of(&self.routers[side], &takers[side], path))
+        };
         let [before, after] = outcomes(takers, &PathIndex::witness(path));
         let (fate, differences) = compare(&before, &after)?;
         let mut seen = HashSet::default();
-        let blocks = [&after, &before].into_iter().flat_map(|outcome| outcome.blocks(matches!(fate, Fate::Offline | Fate::New)));
-        let causes = blocks.filter(|block| seen.insert(block.clone())).filter_map(|block| self.changes.cause(block)).collect();
+        let blocks =
+            [&after, &before].into_iter().flat_map(|outcome| outcome.blocks(matches!(fate, Fate::Offline | Fate::New)));
+        let causes =
+            blocks.filter(|block| seen.insert(block.clone())).filter_map(|block| self.changes.cause(block)).collect();
         let (example_host, example_path) = (hosts::example(host), path.trim_end_matches('*'));
         let ends = [before.end(), after.end()];
-        let example_path = [example_path.to_owned(), format!("{example_path}any")].into_iter().find(|path| {
-            outcomes(&self.takers(socket, &example_host), path).map(|outcome| outcome.end()) == ends
-        });
+        let example_path = [example_path.to_owned(), format!("{example_path}any")]
+            .into_iter()
+            .find(|path| outcomes(&self.takers(socket, &example_host), path).map(|outcome| outcome.end()) == ends);
         let caveat = self.caveat(socket, host, [&before, &after]).map(str::to_owned);
         let [before, after] = ends;
         Some(RouteChange {

@@ -13,13 +13,17 @@ use crate::report::{Hop, Trace, Way};
 pub(in crate::azure) fn trace(gateways: &[Gateway; 2], request: &Request) -> Vec<Trace> {
     let routers = Router::pair(gateways);
     let fits = |socket: &&Socket| (socket.scheme, socket.port) == (request.scheme, request.port);
-    let mut sockets: BTreeSet<Socket> = routers.iter().flat_map(|router| router.sockets.keys()).filter(fits).cloned().collect();
+    let mut sockets: BTreeSet<Socket> =
+        routers.iter().flat_map(|router| router.sockets.keys()).filter(fits).cloned().collect();
     if sockets.is_empty() {
         sockets.insert(Socket { frontend: "any".to_owned(), scheme: request.scheme, port: request.port });
     }
     let through = |socket: Socket| {
-        let outcomes = routers.each_ref().map(|router| Outcome::of(router, &router.taker(&socket, &request.host), &request.path));
-        let steps = outcomes.each_ref().map(|outcome| if let Outcome::Served(passage) = outcome { steps(passage) } else { Vec::new() });
+        let outcomes =
+            routers.each_ref().map(|router| Outcome::of(router, &router.taker(&socket, &request.host), &request.path));
+        let steps = outcomes
+            .each_ref()
+            .map(|outcome| if let Outcome::Served(passage) = outcome { steps(passage) } else { Vec::new() });
         let [before, after] = [0, 1].map(|side| {
             let hop = |step: &Step| Hop { differs: !steps[1 - side].contains(step), ..step.0.clone() };
             Way { end: outcomes[side].end(), hops: steps[side].iter().map(hop).collect() }
@@ -41,25 +45,46 @@ fn steps(passage: &Passage) -> Vec<Step> {
     };
     let priority = entrance.priority().map(|priority| format!(", priority {priority}")).unwrap_or_default();
     let mut steps = vec![
-        step("listener", format!("{} ({})", entrance.listener.name(), hosts_of(entrance.listener)), Some(entrance.listener), gateway.essence(entrance.listener)),
+        step(
+            "listener",
+            format!("{} ({})", entrance.listener.name(), hosts_of(entrance.listener)),
+            Some(entrance.listener),
+            gateway.essence(entrance.listener),
+        ),
         step("rule", format!("{}{priority}", entrance.rule.name()), Some(entrance.rule), None),
     ];
     if branch.owner.block_type == PATH_MAP {
         let name = branch.path_rule.map_or("default", |rule| shown(rule.get("name")));
-        steps.push(step("path", format!("{name} of {} ({})", branch.owner.name(), branch.paths()), Some(branch.owner), None));
+        steps.push(step(
+            "path",
+            format!("{name} of {} ({})", branch.owner.name(), branch.paths()),
+            Some(branch.owner),
+            None,
+        ));
     }
     for aspect in passage.aspects() {
         match (aspect.label, aspect.block) {
-            ("frontend address", Some(block)) => steps.insert(0, step("frontend", block.name().to_owned(), Some(block), aspect.fingerprint)),
+            ("frontend address", Some(block)) => {
+                steps.insert(0, step("frontend", block.name().to_owned(), Some(block), aspect.fingerprint))
+            }
             ("redirect options", _) => {}
-            (label, Some(block)) => steps.push(step(label, format!("{}{}", block.name(), summary(block)), Some(block), aspect.fingerprint)),
-            (label @ "WAF policy", None) => steps.extend(waf(passage).map(|text| step(label, text, None, aspect.fingerprint))),
+            (label, Some(block)) => {
+                steps.push(step(label, format!("{}{}", block.name(), summary(block)), Some(block), aspect.fingerprint))
+            }
+            (label @ "WAF policy", None) => {
+                steps.extend(waf(passage).map(|text| step(label, text, None, aspect.fingerprint)))
+            }
             _ => {}
         }
     }
     if let Some(end) = passage.destination() {
         let stage = if end.block_type == POOL { "pool" } else { "redirect" };
-        steps.push(step(stage, format!("{}{} → {}", end.name(), summary(end), targets(gateway, end)), Some(end), gateway.essence(end)));
+        steps.push(step(
+            stage,
+            format!("{}{} → {}", end.name(), summary(end), targets(gateway, end)),
+            Some(end),
+            gateway.essence(end),
+        ));
     }
     steps
 }
@@ -86,7 +111,10 @@ fn summary(block: &Block) -> String {
 
 fn waf(passage: &Passage) -> Option<String> {
     let inline = passage.gateway.value.block("waf_configuration");
-    let inline = inline.get("enabled").is_set().then(|| format!("the gateway's own, in {} mode", shown(inline.get("firewall_mode"))));
+    let inline = inline
+        .get("enabled")
+        .is_set()
+        .then(|| format!("the gateway's own, in {} mode", shown(inline.get("firewall_mode"))));
     let policy = Some(passage.waf_policy()).filter(|id| !id.is_blank());
     policy.and_then(|id| shown(id).rsplit('/').next()).map(str::to_owned).or(inline)
 }

@@ -9,7 +9,13 @@ use crate::words::{code, some_of};
 
 impl<'r> Analysis<'r> {
     pub(super) fn subject(&self) -> Subject<'_, 'r> {
-        Subject { plan: self.plan, change: self.change, schema: &self.schema, before: &self.before, after: &self.planned }
+        Subject {
+            plan: self.plan,
+            change: self.change,
+            schema: &self.schema,
+            before: &self.before,
+            after: &self.planned,
+        }
     }
 
     pub fn read_rules(&self, list: &str) -> Result<Rules, Refusal> {
@@ -20,7 +26,9 @@ impl<'r> Analysis<'r> {
         let in_force = self.in_force(resource);
         if let Some((tried, outcome)) = self.tried.zip(outcome) {
             resource.findings.extend(tried.warnings.iter().chain(&outcome.warnings).cloned());
-            resource.findings.extend(swallowed_edits(&resource.diff).into_iter().chain(dropped_rules(&in_force, tried)));
+            resource
+                .findings
+                .extend(swallowed_edits(&resource.diff).into_iter().chain(dropped_rules(&in_force, tried)));
             resource.ignoring.what_if = Some(tried.list());
             resource.ignoring.lifecycle = Some(ignore::lifecycle(tried, &outcome.placeholders));
             resource.ignoring.needs_placeholders = !outcome.placeholders.is_empty();
@@ -36,14 +44,27 @@ impl<'r> Analysis<'r> {
             InForce::Found { list, file } => (list, file),
             InForce::Ambiguous(files) => {
                 let files: Vec<String> = files.iter().map(code).collect();
-                let message = format!("It cannot be told which rules are in force: the resource could be the one in {}.", some_of(&files, 3));
-                resource.findings.push(Finding::new("ignore-ambiguous", Severity::Info, message, "Give the folder of the root module, with its local modules."));
+                let message = format!(
+                    "It cannot be told which rules are in force: the resource could be the one in {}.",
+                    some_of(&files, 3)
+                );
+                resource.findings.push(Finding::new(
+                    "ignore-ambiguous",
+                    Severity::Info,
+                    message,
+                    "Give the folder of the root module, with its local modules.",
+                ));
                 return Rules::default();
             }
         };
         let rules = self.read_rules(list).unwrap_or_else(|refusal| {
             let message = format!("The list in {} does not fit this plan. {}", code(file), refusal.cause);
-            resource.findings.push(Finding::new("ignore-mismatch", Severity::Warning, message, "Give the files from which the plan was made."));
+            resource.findings.push(Finding::new(
+                "ignore-mismatch",
+                Severity::Warning,
+                message,
+                "Give the files from which the plan was made.",
+            ));
             Rules::default()
         });
         resource.ignoring.file = Some(file.to_owned());
@@ -60,8 +81,14 @@ impl<'r> Analysis<'r> {
             let outcome = self.subject().what_if(&rules);
             let differences = self.differ(&outcome.after, Detail::Statuses).resource(&self.planned, &outcome.after);
             if differences.iter().any(|node| node.status.is_real()) {
-                let message = format!("The rules in {} would change this plan, so it was made without them.", code(file));
-                resource.findings.push(Finding::new("ignore-mismatch", Severity::Warning, message, "Plan again. This plan still makes every change shown."));
+                let message =
+                    format!("The rules in {} would change this plan, so it was made without them.", code(file));
+                resource.findings.push(Finding::new(
+                    "ignore-mismatch",
+                    Severity::Warning,
+                    message,
+                    "Plan again. This plan still makes every change shown.",
+                ));
             }
             resource.findings.extend(outcome.warnings.into_iter().filter(|_| !outcome.placeholders.is_empty()));
         }
@@ -74,7 +101,9 @@ impl<'r> Analysis<'r> {
         let planned = self.tried.map(|_| self.attributed_diff(&self.planned, &resource.drift, Detail::Statuses));
         let what_if = |paths: &[Path]| self.subject().what_if(&merged(paths)).after;
         let proposals = self.versions(&self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
-        let open = proposals.into_iter().filter(|it| self.tried.is_none_or(|tried| !it.paths.iter().all(|path| tried.cover(path))));
+        let open = proposals
+            .into_iter()
+            .filter(|it| self.tried.is_none_or(|tried| !it.paths.iter().all(|path| tried.cover(path))));
         let checked = open.filter_map(|proposal| {
             let rules = merged(&proposal.paths);
             let outcome = self.subject().what_if(&rules);
@@ -91,7 +120,8 @@ impl<'r> Analysis<'r> {
 }
 
 fn swallowed_edits(diff: &[Node]) -> Option<Finding> {
-    let is_swallowed = |node: &Node| node.status == Status::Ignored && matches!(node.origin, Some(Origin::Own | Origin::Both));
+    let is_swallowed =
+        |node: &Node| node.status == Status::Ignored && matches!(node.origin, Some(Origin::Own | Origin::Both));
     let mut blocks = Vec::new();
     for top in diff {
         blocks.extend(is_swallowed(top).then(|| BlockRef::new(&top.name, "")));
@@ -99,15 +129,23 @@ fn swallowed_edits(diff: &[Node]) -> Option<Finding> {
         blocks.extend(parts.map(|part| BlockRef::new(&top.name, &part.name)));
     }
     let names: Vec<String> = blocks.iter().map(code).collect();
-    let message = format!("These rules also swallow your own edit to {}: it would never be applied.", some_of(&names, 5));
+    let message =
+        format!("These rules also swallow your own edit to {}: it would never be applied.", some_of(&names, 5));
     let cure = "Narrow the rule, or make that edit where the ignored part is managed.";
-    (!blocks.is_empty()).then(|| Finding { blocks, ..Finding::new("ignore-swallows-edit", Severity::Warning, message, cure) })
+    (!blocks.is_empty())
+        .then(|| Finding { blocks, ..Finding::new("ignore-swallows-edit", Severity::Warning, message, cure) })
 }
 
 /// The plan does not hold what a rule in force hid, so the what-if cannot bring it back.
 fn dropped_rules(in_force: &Rules, tried: &Rules) -> Option<Finding> {
     let dropped = in_force.rules.iter().filter(|rule| rule.path.as_ref().is_some_and(|path| !tried.cover(path)));
-    let dropped: Vec<String> = dropped.map(|rule| code(&rule.text)).chain((in_force.all && !tried.all).then(|| code("all"))).collect();
-    let message = format!("This list leaves out {}, now in force. The plan does not hold what that hides, so the next plan may show more.", some_of(&dropped, 5));
-    (!dropped.is_empty()).then(|| Finding::new("ignore-caveat", Severity::Warning, message, "Keep those rules, or plan again without them."))
+    let dropped: Vec<String> =
+        dropped.map(|rule| code(&rule.text)).chain((in_force.all && !tried.all).then(|| code("all"))).collect();
+    let message = format!(
+        "This list leaves out {}, now in force. The plan does not hold what that hides, so the next plan may show more.",
+        some_of(&dropped, 5)
+    );
+    (!dropped.is_empty()).then(|| {
+        Finding::new("ignore-caveat", Severity::Warning, message, "Keep those rules, or plan again without them.")
+    })
 }
