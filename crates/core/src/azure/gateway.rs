@@ -55,6 +55,9 @@ pub(super) const NAMED_TYPES: [&str; 19] = [
     PRIVATE_LINK,
 ];
 
+/// The essence of a name that leads nowhere.
+pub(super) const MISSING: u64 = 1;
+
 pub(super) struct Block<'v> {
     pub block_type: &'static str,
     pub value: &'v Value<'v>,
@@ -289,7 +292,7 @@ impl<'v> Gateway<'v> {
         match link {
             Link::Found(block) => self.essence(block),
             Link::Unset => Some(0),
-            Link::Missing => Some(1),
+            Link::Missing => Some(MISSING),
             Link::Unsure => None,
         }
     }

@@ -38,6 +38,9 @@ impl Differ<'_> {
 
     /// Whether an input here is known only after apply.
     pub fn has_unknown_input(&self, value: &Value, place: Place) -> bool {
+        if place.is_computed {
+            return false;
+        }
         let mut found =
             value.is_unknown() || value.items().iter().any(|item| self.has_unknown_input(item, place.element()));
         self.each_meaningful(value, place, |_, member, inner| found = found || self.has_unknown_input(member, inner));

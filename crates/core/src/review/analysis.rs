@@ -170,7 +170,7 @@ impl<'r> Analysis<'r> {
         if action.is_replace() {
             findings.extend(replace::mark(&mut diff, &self.replace_paths(), &self.forced_by()));
         } else if action == Action::Update && verdict::is_only_recomputed(&diff) {
-            diff.iter_mut().for_each(replace::doubt_recomputed);
+            diff.iter_mut().for_each(|node| replace::doubt_recomputed(node, false));
         }
         for name in self.remarked.iter().filter(|_| outcome.is_none()) {
             let position = diff.iter().position(|node| node.name == *name).unwrap_or_else(|| {

@@ -7,7 +7,7 @@ use crate::words::{code, some_of};
 /// Marks what forces the replace. Returns a finding if only spurious differences do.
 pub(super) fn mark(diff: &mut [Node], paths: &[Path], shown_paths: &[String]) -> Option<Finding> {
     let reasons: Vec<Option<Reason>> = paths.iter().map(|path| force(diff, &path.0)).collect();
-    diff.iter_mut().for_each(doubt_recomputed);
+    diff.iter_mut().for_each(|node| doubt_recomputed(node, true));
     let reason = reasons.into_iter().collect::<Option<Vec<Reason>>>()?.into_iter().min()?;
     let causes: Vec<String> = shown_paths.iter().map(code).collect();
     let message = format!(
@@ -57,13 +57,26 @@ fn innermost_reason(node: &Node) -> Option<Reason> {
         .min_by_key(|reason| (*reason == Reason::Recomputed, *reason))
 }
 
-/// What the provider fills in again is unknown where the object is new, or nothing else explains the update.
-pub(super) fn doubt_recomputed(node: &mut Node) {
-    node.children.iter_mut().for_each(doubt_recomputed);
+/// What the provider fills in again is unknown where the object is new, or nothing else explains
+/// the update. A named block's ids follow from its name, so a replace may spare them.
+pub(super) fn doubt_recomputed(node: &mut Node, spares_ids: bool) {
+    for part in &mut node.children {
+        if !(spares_ids && node.shape.is_block_type()) {
+            doubt_recomputed(part, spares_ids);
+            continue;
+        }
+        let others = part.children.iter_mut().filter(|it| it.name != "id" && !it.name.ends_with("_id"));
+        others.for_each(|it| doubt_recomputed(it, spares_ids));
+        resettle(part);
+    }
+    resettle(node);
+}
+
+fn resettle(node: &mut Node) {
     match node.reason {
         Some(Reason::Recomputed) => (node.status, node.reason) = (Status::Unknown, None),
         Some(Reason::SpuriousParts | Reason::Order) if node.children.iter().any(|part| part.status.matters()) => {
-            node.settle()
+            node.settle();
         }
         _ => {}
     }

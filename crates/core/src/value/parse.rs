@@ -104,6 +104,11 @@ impl<'a> Visitor<'a> for Tree {
         Ok(number.try_into().map_or_else(|_| Data::Decimal(number.to_string().into()), Data::Integer))
     }
 
+    /// serde_json gives a float only where that is exactly what was written.
+    fn visit_f64<E>(self, float: f64) -> Result<Data<'a>, E> {
+        Ok(number(&float.to_string()))
+    }
+
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Data<'a>, E> {
         Ok(Data::Text(Cow::Borrowed(text)))
     }

@@ -33,6 +33,12 @@ pub(super) struct Aspect<'g> {
     pub fingerprint: Option<u64>,
 }
 
+impl Aspect<'_> {
+    fn name(&self) -> &str {
+        self.block.map_or(if self.fingerprint == Some(MISSING) { "a block that does not exist" } else { "none" }, Block::name)
+    }
+}
+
 impl<'g> Outcome<'g> {
     pub fn of(router: &Router<'g>, taker: &Taker<'g>, path: &str) -> Self {
         let unsure = |why| Self::Unsure {
@@ -228,7 +234,7 @@ pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<St
     };
     let (mut differences, mut is_altered) = (Vec::new(), false);
     for (old, new) in old.aspects().iter().zip(new.aspects()) {
-        let names = [old.block, new.block].map(|block| block.map_or("none", Block::name));
+        let names = [old.name(), new.name()];
         match old.fingerprint.zip(new.fingerprint) {
             Some((old, new)) if old == new => continue,
             Some(_) if names[0] != names[1] => differences.push(format!("{}: {} → {}", new.label, names[0], names[1])),
