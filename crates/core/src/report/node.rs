@@ -320,7 +320,7 @@ impl Node {
     }
 
     /// Whether this node, or any inside it, passes the test.
-    pub(crate) fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+    pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
         test(self) || self.children.iter().any(|child| child.any(test))
     }
 
@@ -330,7 +330,7 @@ impl Node {
     }
 
     /// Whether changes are counted by its children, as blocks, keys and attributes are.
-    pub(crate) fn is_group(&self) -> bool {
+    pub fn is_group(&self) -> bool {
         let is_whole_block = self.sides() != [true; 2] && !self.shape.is_block_type() && self.shape != Shape::Map;
         !self.children.is_empty() && !is_whole_block && !matches!(self.shape, Shape::Values | Shape::Document)
     }

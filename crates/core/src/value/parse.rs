@@ -66,6 +66,7 @@ fn deeper<E: de::Error>(room: usize) -> Result<usize, E> {
 }
 
 #[derive(serde::Deserialize)]
+#[serde(transparent)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Clone, Copy)]
@@ -102,11 +103,6 @@ impl<'a> Visitor<'a> for Tree {
 
     fn visit_u64<E>(self, number: u64) -> Result<Data<'a>, E> {
         Ok(number.try_into().map_or_else(|_| Data::Decimal(number.to_string().into()), Data::Integer))
-    }
-
-    /// serde_json gives a float only where that is exactly what was written.
-    fn visit_f64<E>(self, float: f64) -> Result<Data<'a>, E> {
-        Ok(number(&float.to_string()))
     }
 
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Data<'a>, E> {

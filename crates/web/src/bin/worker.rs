@@ -1,0 +1,3 @@
+fn main() {
+    plansift_web::worker::start();
+}

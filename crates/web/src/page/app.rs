@@ -1,0 +1,147 @@
+//! The one context that every view shares.
+
+use gloo::file::ObjectUrl;
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use plansift_core::{Error, MAX_BYTES};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+use super::link::{Files, Link, News};
+use crate::protocol::{Action, Event, Export, Screen};
+
+const TOAST_MILLISECONDS: u32 = 4_000;
+
+#[derive(Clone, Copy)]
+pub struct App {
+    screen: RwSignal<Screen>,
+    link: StoredValue<Link, LocalStorage>,
+    toast_timer: StoredValue<Option<Timeout>, LocalStorage>,
+    /// The last download, which must outlive the click that starts it.
+    download: StoredValue<Option<ObjectUrl>, LocalStorage>,
+    /// What the worker is busy with, if that can take a while.
+    pub progress: RwSignal<Option<String>>,
+    pub problem: RwSignal<Option<String>>,
+    pub toast: RwSignal<Option<String>>,
+    /// Text that the browser would not copy for us.
+    pub to_copy: RwSignal<Option<String>>,
+    pub shows_help: RwSignal<bool>,
+    /// The start page is in front of an open plan.
+    pub is_home: RwSignal<bool>,
+    /// On a narrow screen, the list is in front of the resource.
+    pub shows_list: RwSignal<bool>,
+}
+
+pub fn use_app() -> App {
+    expect_context()
+}
+
+impl App {
+    pub fn new() -> Self {
+        let app = Self {
+            screen: RwSignal::default(),
+            link: StoredValue::new_local(Link::default()),
+            toast_timer: StoredValue::new_local(None),
+            download: StoredValue::new_local(None),
+            progress: RwSignal::default(),
+            problem: RwSignal::default(),
+            toast: RwSignal::default(),
+            to_copy: RwSignal::default(),
+            shows_help: RwSignal::default(),
+            is_home: RwSignal::default(),
+            shows_list: RwSignal::default(),
+        };
+        app.link.get_value().start(move |news| app.hear(news));
+        app
+    }
+
+    /// One part of the screen. Views that use it are redrawn only when it changes.
+    pub fn part<T: PartialEq + Send + Sync + 'static>(self, pick: impl Fn(&Screen) -> T + Send + Sync + 'static) -> Memo<T> {
+        Memo::new(move |_| self.screen.with(&pick))
+    }
+
+    pub fn send(self, action: Action) {
+        if let Action::Export(_) = action {
+            self.progress.set(Some("Writing the report…".to_owned()));
+        }
+        self.link.get_value().send(action);
+    }
+
+    pub fn open(self, files: Files) {
+        let bytes: f64 = files.iter().map(|(_, blob)| blob.size()).sum();
+        let subject = match &files[..] {
+            [] => return self.fail("There is no plan or .tf file in that. Drop the JSON file itself.".to_owned()),
+            [(name, _)] => name.clone(),
+            several => format!("{} files", several.len()),
+        };
+        if bytes > MAX_BYTES as f64 {
+            return self.fail(format!("{subject}: {}", Error::TooLarge));
+        }
+        self.progress.set(Some(format!("Reading {subject}…")));
+        self.link.get_value().open(files);
+    }
+
+    pub fn fail(self, message: String) {
+        self.progress.set(None);
+        self.problem.set(Some(message));
+    }
+
+    fn hear(self, news: News) {
+        let (event, screen, export) = match news {
+            News::Reply(event, screen, export) => (event, screen, export),
+            News::Failure(message) => return self.fail(message.to_owned()),
+        };
+        self.screen.set(*screen);
+        if event != Event::None {
+            self.progress.set(None);
+        }
+        match event {
+            Event::None => {}
+            Event::Refused(message) => self.fail(message),
+            Event::Opened => {
+                self.problem.set(None);
+                self.is_home.set(false);
+                self.shows_list.set(false);
+            }
+            Event::Supplemented(files) => {
+                self.problem.set(None);
+                self.say(format!("Added {files} {} to the open plan.", if files == 1 { "file" } else { "files" }));
+            }
+            Event::Exported(Export::Markdown) => self.copy(export.as_string().unwrap_or_default(), "Copied as Markdown, with sensitive values masked."),
+            Event::Exported(Export::Report) => self.save(export),
+        }
+    }
+
+    fn say(self, message: String) {
+        self.toast.set(Some(message));
+        self.toast_timer.set_value(Some(Timeout::new(TOAST_MILLISECONDS, move || self.toast.set(None))));
+    }
+
+    pub fn copy(self, text: String, done: &'static str) {
+        spawn_local(async move {
+            // Pages served over plain HTTP have no clipboard.
+            let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
+            match clipboard {
+                Some(clipboard) if JsFuture::from(clipboard.write_text(&text)).await.is_ok() => self.say(done.to_owned()),
+                _ => self.to_copy.set(Some(text)),
+            }
+        });
+    }
+
+    fn save(self, report: JsValue) {
+        let url = ObjectUrl::from(report.unchecked_into::<web_sys::Blob>());
+        if let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>) {
+            anchor.set_href(&url);
+            anchor.set_download("plansift-report.json");
+            anchor.click();
+        }
+        self.download.set_value(Some(url));
+        self.say("Saved, with sensitive values masked. Drop the file here to open it.".to_owned());
+    }
+}
+
+/// A file that the build put beside the page's script.
+pub fn asset(name: &str) -> String {
+    gloo::utils::body().get_attribute("data-assets").unwrap_or_default() + name
+}

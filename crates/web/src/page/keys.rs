@@ -1,0 +1,85 @@
+//! The keyboard.
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+
+use super::app::App;
+use crate::protocol::{Action, Move};
+
+pub const HELP: [(&str, &str); 10] = [
+    ("n  p", "Next and previous real change"),
+    ("j  k", "Next and previous resource"),
+    ("/", "Search addresses, blocks and values"),
+    ("↑  ↓", "Move in the tree"),
+    ("→  ←", "Open and close a row"),
+    ("Enter", "Open a row, or show its values in full"),
+    ("g", "Go to the block that the row names"),
+    ("i", "Try ignoring the row"),
+    ("Esc", "Clear the search, or close a dialog"),
+    ("?", "This help"),
+];
+const PAGE: isize = 15;
+
+fn is_within(event: &web_sys::Event, selector: &str) -> bool {
+    event.target().and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?).is_some()
+}
+
+pub fn is_typing(event: &web_sys::Event) -> bool {
+    is_within(event, "textarea, input[type=search], input[type=text]")
+}
+
+fn element(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+pub fn focus(selector: &str) {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element(selector).into_iter().for_each(|element| _ = element.focus_with_options(&options));
+}
+
+pub fn listen(app: App) {
+    window_event_listener(ev::keydown, move |event| {
+        if is_typing(&event) || is_within(&event, "dialog") || event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        let is_in_tree = is_within(&event, "[role=treegrid]");
+        match &*event.key() {
+            "?" => app.shows_help.set(true),
+            "/" => {
+                app.shows_list.set(true);
+                request_animation_frame(|| focus("#search"));
+                focus("#search");
+            }
+            "Escape" => app.send(Action::Search(String::new())),
+            "n" => app.send(Action::Move(Move::NextChange)),
+            "p" => app.send(Action::Move(Move::PreviousChange)),
+            "j" => app.send(Action::SelectNeighbour(1)),
+            "k" => app.send(Action::SelectNeighbour(-1)),
+            "i" => app.send(Action::IgnoreRow(None)),
+            "g" => element(".cursor .after .link").or_else(|| element(".cursor .link")).into_iter().for_each(|link| link.click()),
+            "Enter" | " " if is_in_tree => app.send(Action::Activate(None)),
+            key => match movement(key).filter(|_| is_in_tree) {
+                Some(movement) => app.send(Action::Move(movement)),
+                None => return,
+            },
+        }
+        event.prevent_default();
+    });
+}
+
+fn movement(key: &str) -> Option<Move> {
+    Some(match key {
+        "ArrowDown" => Move::By(1),
+        "ArrowUp" => Move::By(-1),
+        "PageDown" => Move::By(PAGE),
+        "PageUp" => Move::By(-PAGE),
+        "End" => Move::By(isize::MAX),
+        "Home" => Move::By(isize::MIN),
+        "ArrowRight" => Move::In,
+        "ArrowLeft" => Move::Out,
+        _ => return None,
+    })
+}

@@ -1,0 +1,89 @@
+//! One line of the outline, as the page draws it.
+
+use plansift_core::narrowest_rule;
+use plansift_core::report::{BlockRef, Counts, Node, Origin, Shape, Shown, Status, printable};
+
+use super::outline::{Content, Fold, Outline};
+use super::spans;
+use crate::protocol::{Cell, Detail, Row, RowKind};
+
+const LONGEST_NAME: usize = 300;
+
+fn rule(trail: &[&Node]) -> Option<String> {
+    let is_ignorable = trail.last().is_some_and(|node| node.status.matters() || node.status == Status::Spurious);
+    narrowest_rule(trail).filter(|_| is_ignorable).map(|offer| offer.rule)
+}
+
+fn remarks(node: &Node) -> Vec<String> {
+    let mut remarks = node.remarks();
+    remarks.extend((node.origin == Some(Origin::Own)).then(|| Origin::Own.explanation().to_owned()));
+    remarks
+}
+
+pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool) -> Row {
+    let (line, trail) = (&outline.lines[index], outline.trail(tree, index));
+    let row = Row { index, depth: line.depth, open: line.open, ..Row::default() };
+    let (node, parent) = match (line.content, &trail[..]) {
+        (Content::Fold(fold, count), _) => return fold_row(row, fold, count, trail.last().copied()),
+        (Content::Node(_), [.., parent, node]) => (*node, Some(*parent)),
+        (Content::Node(_), _) => (trail[0], None),
+    };
+    let is_unnamed = parent.is_some_and(|parent| parent.shape == Shape::Values) && node.children.is_empty();
+    let kind = match () {
+        () if is_unnamed => RowKind::Unnamed,
+        () if node.children.is_empty() => RowKind::Value,
+        () if parent.is_none() && node.is_group() => RowKind::Section,
+        () => RowKind::Block,
+    };
+    let said = parent.map(remarks).unwrap_or_default();
+    let why: Vec<String> = remarks(node).into_iter().filter(|remark| node.reason.is_some() || !said.contains(remark)).collect();
+    let is_inside_whole = parent.is_some_and(|parent| parent.status == node.status && !parent.is_group() && parent.sides() != [true; 2]);
+    // In Terraform's pairing a block keeps Terraform's sign, beside the one for what it really is.
+    let printed = node.planned.filter(|planned| matches!(planned, Status::Added | Status::Removed) && kind == RowKind::Block);
+    let status = if node.moved { Status::Changed } else { node.status };
+    Row {
+        kind,
+        status: node.status,
+        sign: if is_inside_whole { String::new() } else { [printed.map_or("", Status::sign), status.sign().trim()].concat() },
+        name: spans::clipped(&printable(&node.name), LONGEST_NAME),
+        cells: cells(node, kind),
+        counts: if kind == RowKind::Section { Counts::of([node]).by_status().collect() } else { Vec::new() },
+        why: spans::clipped(&printable(&why.join(" · ")), LONGEST_NAME).replace('`', ""),
+        rule: rule(&trail).filter(|_| offers_rules),
+        ..row
+    }
+}
+
+fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {
+    let is_more = parent.is_some_and(|parent| parent.shape.is_block_type());
+    let (status, name) = match fold {
+        Fold::Pending => (Status::Added, format!("{count} known after apply")),
+        Fold::With(Status::Unchanged) => (Status::Unchanged, format!("{count} the same")),
+        Fold::With(status) => (status, format!("{count} {}{}", if is_more { "more " } else { "" }, status.name())),
+    };
+    let sign = if matches!(fold, Fold::With(Status::Spurious | Status::Ignored)) { status.sign() } else { "⋯" };
+    let sides = parent.filter(|_| !is_more).map_or([true; 2], Node::sides);
+    Row { kind: RowKind::Fold, status, sign: sign.to_owned(), name, cells: sides.map(|is_there| is_there.then(Cell::default)), ..row }
+}
+
+fn cells(node: &Node, kind: RowKind) -> [Option<Cell>; 2] {
+    let values = if matches!(kind, RowKind::Value | RowKind::Unnamed) { node.values() } else { [None; 2] };
+    let mut spans = spans::for_row(values);
+    [0, 1].map(|side| {
+        let link = match (&node.refers_to, values[side]) {
+            (Some(block_type), Some(Shown::Text(name))) if !name.is_empty() => Some(BlockRef::new(block_type, name)),
+            (Some(block_type), Some(Shown::Literal(names))) if names != "[]" => Some(BlockRef::new(block_type, "")),
+            _ => None,
+        };
+        let is_placeholder = matches!(values[side], Some(Shown::Masked | Shown::Unknown | Shown::Null));
+        node.sides()[side].then(|| Cell { value: std::mem::take(&mut spans[side]), is_placeholder, link })
+    })
+}
+
+pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
+    let node = trail.last()?;
+    let names: Vec<String> = trail.iter().map(|node| spans::clipped(&printable(&node.name), LONGEST_NAME)).collect();
+    let mut spans = spans::in_full(node.values());
+    let values = [0, 1].map(|side| node.values()[side].map(|_| std::mem::take(&mut spans[side])));
+    Some(Detail { path: names.join(" › "), status: node.status, remarks: remarks(node), values, rule: rule(trail).filter(|_| offers_rules) })
+}
