@@ -1,0 +1,40 @@
+# Tools that scripts/setup.sh had to install come first.
+export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin:$(PATH)
+# With a shell of its own choosing, make finds commands on that PATH.
+SHELL := bash
+PORT ?= 8080
+
+.PHONY: run dist test lint bench schemas
+
+run: dist
+	@echo "plansift is at http://localhost:$(PORT)/"
+	python3 -m http.server --bind 127.0.0.1 --directory dist $(PORT)
+
+dist:
+	scripts/setup.sh site
+	scripts/site.sh
+
+test: dist
+	scripts/setup.sh browser
+	cargo test --locked --workspace
+	cd e2e && npx playwright test
+
+lint:
+	scripts/setup.sh linters
+	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked -p plansift-core -p plansift-web --target wasm32-unknown-unknown -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	cd e2e && npx eslint . && npx tsc
+	shellcheck scripts/*.sh .ci/run
+	actionlint .github/workflows/*.yml
+
+bench: dist
+	scripts/setup.sh browser
+	cargo build --locked --release -p plansift
+	cd e2e && npx tsx bench/main.ts
+
+schemas:
+	scripts/setup.sh rust
+	scripts/schema-tables.sh

@@ -1,0 +1,122 @@
+//! Before and after, side by side. Only the rows in view exist.
+
+use leptos::prelude::*;
+
+use super::parts::spans;
+use super::viewport::Viewport;
+use crate::page::app::use_app;
+use crate::page::keys::focus;
+use crate::protocol::{Action, Cell, Row, RowKind, Tab};
+
+#[component]
+pub fn Tree() -> impl IntoView {
+    let app = use_app();
+    let (rows, total) = (app.part(|screen| screen.rows.items.clone()), app.part(|screen| screen.rows.total));
+    let shown = app.part(|screen| screen.rows.first..screen.rows.first + screen.rows.items.len());
+    let (cursor, jumps) = (app.part(|screen| screen.cursor), app.part(|screen| screen.jumps));
+    let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
+    let viewport = Viewport::new(total, shown, Action::RowsInView);
+    Effect::new(move || {
+        jumps.track();
+        if let Some(row) = cursor.get_untracked() {
+            viewport.bring_into_view(row);
+            focus("[role=treegrid]");
+        }
+    });
+    let title = move |side: usize| move || [["Before", "After"], ["Last saved state", "Found when planning"]][usize::from(is_drift.get())][side];
+    let nothing = move || match is_drift.get() {
+        true => "The plan records no change outside Terraform for this resource.",
+        false => "There are no attributes to show.",
+    };
+    view! {
+        <Show when=move || { total.get() > 0 } fallback=move || view! { <p class="empty card">{nothing}</p> }>
+            <div
+                class="tree card"
+                role="treegrid"
+                tabindex="0"
+                aria-label="Before and after"
+                aria-rowcount=move || total.get() + 1
+                aria-activedescendant=move || cursor.get().filter(|row| shown.get().contains(row)).map(|row| format!("row-{row}"))
+            >
+                <div class="row titles" role="row" aria-rowindex="1">
+                    <div role="columnheader">{title(0)}</div>
+                    <div role="columnheader">{title(1)}</div>
+                    <div role="columnheader" class="why">"Why"</div>
+                </div>
+                <div class="rows" role="rowgroup" node_ref=viewport.body style=("--total", move || total.get().to_string()) style=("--first", move || shown.get().start.to_string())>
+                    <For each=move || rows.get() key=Row::clone children=move |row| tree_row(row, cursor)/>
+                </div>
+            </div>
+        </Show>
+    }
+}
+
+fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
+    let (app, index) = (use_app(), row.index);
+    let kind = match row.kind {
+        RowKind::Section => "row section",
+        RowKind::Block => "row block",
+        RowKind::Fold => "row fold",
+        RowKind::Value | RowKind::Unnamed => "row value",
+    };
+    let is_twin = row.cells[0] == row.cells[1];
+    let cells = match row.kind {
+        RowKind::Section => vec![cell(&row, "cell both", Some(&Cell::default()))],
+        _ => vec![cell(&row, if is_twin { "cell before twin" } else { "cell before" }, row.cells[0].as_ref()), cell(&row, "cell after", row.cells[1].as_ref())],
+    };
+    let ignore = row.rule.map(|rule| {
+        let try_it = move |event: leptos::ev::MouseEvent| {
+            event.stop_propagation();
+            app.send(Action::IgnoreRow(Some(index)));
+        };
+        view! { <button class="ignore" tabindex="-1" title=format!("Try ignore_changes with {rule}") on:click=try_it>"Ignore this"</button> }
+    });
+    // A drag that selects text is no click.
+    let activate = move |_| {
+        if window().get_selection().ok().flatten().is_none_or(|selection| selection.is_collapsed()) {
+            app.send(Action::Activate(Some(index)));
+        }
+    };
+    view! {
+        <div
+            class=kind
+            class:cursor=move || cursor.get() == Some(index)
+            id=format!("row-{index}")
+            role="row"
+            aria-rowindex=index + 2
+            aria-level=row.depth + 1
+            aria-expanded=row.open.map(|open| open.to_string())
+            data-status=row.status.name()
+            data-name=row.name
+            style=("--depth", row.depth.min(12).to_string())
+            on:click=activate
+        >
+            {cells}
+            <div class="why" role="gridcell" title=row.why.clone()><span>{row.why.clone()}</span> {ignore}</div>
+        </div>
+    }
+}
+
+fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
+    let app = use_app();
+    let Some(cell) = cell else { return view! { <div class="cell absent" role="gridcell" aria-label="absent"></div> }.into_any() };
+    let value = match cell.link.clone() {
+        Some(block) => {
+            let follow = move |event: leptos::ev::MouseEvent| {
+                event.stop_propagation();
+                app.send(Action::Follow(block.clone()));
+            };
+            view! { <button class="link" tabindex="-1" title="Go to this block" on:click=follow>{spans(cell.value.clone())}</button> }.into_any()
+        }
+        None if cell.is_placeholder => view! { <i>{spans(cell.value.clone())}</i> }.into_any(),
+        None => spans(cell.value.clone()),
+    };
+    let name = match row.kind {
+        RowKind::Unnamed => String::new(),
+        _ if cell.value.is_empty() => row.name.clone(),
+        _ => format!("{} = ", row.name),
+    };
+    let chips = row.counts.iter().map(|(status, count)| view! { <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span> });
+    let sign = (row.kind != RowKind::Section).then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
+    view! { <div class=class role="gridcell">{sign} {name} {value} {chips.collect_view()}</div> }.into_any()
+}

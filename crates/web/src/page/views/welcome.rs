@@ -1,0 +1,48 @@
+//! The empty page.
+
+use leptos::prelude::*;
+
+use crate::page::app::use_app;
+use crate::page::files;
+
+/// A fixture's name, a title and a line about it. The build copies these plans into the site.
+const EXAMPLES: &str = include_str!("../../../examples.tsv");
+const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+
+#[component]
+pub fn Welcome(pick: Callback<()>) -> impl IntoView {
+    let app = use_app();
+    let example = move |line: &'static str| {
+        let [name, title, about] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
+        Some(view! {
+            <li>
+                <button on:click=move |_| files::open_example(app, name)>
+                    <strong>{title}</strong>
+                    <span>{about}</span>
+                </button>
+            </li>
+        })
+    };
+    view! {
+        <main class="welcome scroller">
+            <div>
+                <h1>"See what a Terraform plan really changes"</h1>
+                <p class="lead">
+                    "One edit to an Azure Application Gateway makes Terraform print hundreds of blocks as removed and added again. "
+                    "plansift sets the real changes apart from that noise, in any resource, and shows which requests are affected and which applies will fail."
+                </p>
+                <div class="drop-zone">
+                    <p class="invitation">"Drop a JSON plan anywhere on this page, or paste it"</p>
+                    <button class="primary" on:click=move |_| pick.run(())>"Choose a file…"</button>
+                    <div class="snippet">
+                        <pre tabindex="0">{COMMANDS}</pre>
+                        <button on:click=move |_| app.copy(COMMANDS.to_owned(), "Copied the commands.")>"Copy"</button>
+                    </div>
+                    <p class="muted">"Nothing is uploaded or stored: the plan is read in this browser. Sensitive values stay masked."</p>
+                </div>
+                <h2>"Or try a real plan"</h2>
+                <ul class="examples">{EXAMPLES.lines().map(example).collect_view()}</ul>
+            </div>
+        </main>
+    }
+}

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Builds the static site into dist/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Source paths would otherwise end up in the site, in panic messages.
+cargo build --locked -p plansift-web --target wasm32-unknown-unknown --profile web \
+    --config "target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo']"
+
+assets=target/site-assets
+rm -rf "$assets" dist
+mkdir -p "$assets/examples" dist
+for program in page worker; do
+    wasm-bindgen --target no-modules --no-typescript --out-dir "$assets" "target/wasm32-unknown-unknown/web/$program.wasm"
+done
+# The policy forbids inline scripts, so each file starts itself.
+echo 'wasm_bindgen();' >>"$assets/page.js"
+echo 'wasm_bindgen({ module_or_path: "worker_bg.wasm" }).catch(reportError);' >>"$assets/worker.js"
+cat crates/web/style/*.css >"$assets/style.css"
+cp crates/web/icon.svg "$assets/"
+cut -f1 crates/web/examples.tsv | while read -r example; do
+    gzip -dc "fixtures/$example/plan.json.gz" >"$assets/examples/$example.json"
+done
+
+# A folder named after its contents keeps caches from mixing two releases.
+folder=assets-$(cat "$assets"/*.* | cksum | cut -d' ' -f1)
+mv "$assets" "dist/$folder"
+sed "s|\"assets/|\"$folder/|" index.html >dist/index.html
