@@ -84,7 +84,7 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
             id=format!("row-{index}")
             role="row"
             aria-rowindex=index + 2
-            aria-level=row.depth + 1
+            {..leptos::attr::custom::custom_attribute("aria-level", row.depth + 1)}
             aria-expanded=row.open.map(|open| open.to_string())
             data-status=row.status.name()
             data-name=row.name

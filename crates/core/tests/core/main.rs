@@ -1,0 +1,14 @@
+//! The core, held to its promises through its public interface.
+
+mod actions;
+mod checks;
+mod diff;
+mod exports;
+mod gateways;
+mod ignoring;
+mod inputs;
+mod masking;
+mod properties;
+mod routes;
+mod support;
+mod truth;
