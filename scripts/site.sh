@@ -11,7 +11,7 @@ assets=target/site-assets
 rm -rf "$assets" dist
 mkdir -p "$assets/examples" dist
 for program in page worker; do
-    wasm-bindgen --target no-modules --no-typescript --out-dir "$assets" "target/wasm32-unknown-unknown/web/$program.wasm"
+    wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section --out-dir "$assets" "target/wasm32-unknown-unknown/web/$program.wasm"
 done
 # The policy forbids inline scripts, so each file starts itself.
 echo 'wasm_bindgen();' >>"$assets/page.js"

@@ -10,7 +10,9 @@ fn fixture(path: &str) -> PathBuf {
 
 fn plan(case: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(fixture(case).join("plan.json.gz")).unwrap()).read_to_end(&mut bytes).unwrap();
+    flate2::read::GzDecoder::new(std::fs::File::open(fixture(case).join("plan.json.gz")).unwrap())
+        .read_to_end(&mut bytes)
+        .unwrap();
     bytes
 }
 
@@ -35,7 +37,9 @@ fn run(case: &str, arguments: &[&str]) -> (i32, String) {
 
 #[test]
 fn exit_codes() {
-    for (case, code) in [("no-op", 0), ("status-code-order", 0), ("add-site", 2), ("unknown-host-name", 2), ("dangling-probe", 3)] {
+    for (case, code) in
+        [("no-op", 0), ("status-code-order", 0), ("add-site", 2), ("unknown-host-name", 2), ("dangling-probe", 3)]
+    {
         assert_eq!([run(case, &[]).0, run(case, &["-", "--detailed-exitcode"]).0], [0, code], "{case}");
     }
     assert_eq!(finish(start(br#"{"format_version":"1.2","errored":true}"#, &["--detailed-exitcode"], &[])).0, 2);
@@ -86,14 +90,18 @@ fn suggestions_traces_and_what_ifs_are_printed() {
     assert!(run("agic-no-ignore", &[]).1.contains("ignore_changes = ["));
     let (_, trace) = run("add-site", &["--trace", "https://docs.example.com/a"]);
     assert!(trace.contains("https://docs.example.com/a: new") && trace.contains("After: pool-docs"));
-    let (code, text) = run("agic-partial-ignore", &["--detailed-exitcode", "--ignore", "azurerm_application_gateway.main = [probe]"]);
+    let (code, text) =
+        run("agic-partial-ignore", &["--detailed-exitcode", "--ignore", "azurerm_application_gateway.main = [probe]"]);
     assert!(code == 0 && text.contains("What-if"), "{text}");
 }
 
 #[test]
 fn a_report_from_the_command_opens_again() {
     let (_, json) = run("agic-no-ignore", &["--format", "json"]);
-    assert_eq!(finish(start(json.as_bytes(), &["--format", "markdown"], &[])), run("agic-no-ignore", &["--format", "markdown"]));
+    assert_eq!(
+        finish(start(json.as_bytes(), &["--format", "markdown"], &[])),
+        run("agic-no-ignore", &["--format", "markdown"])
+    );
 }
 
 #[test]
@@ -109,7 +117,11 @@ fn configuration_is_followed_into_local_modules() {
     }
     let plan = br#"{"resource_changes":[{"address":"module.m[\"k=v\"].a_b.c","change":{"actions":["update"],"before":{"size":1,"n":1},"after":{"size":1,"n":2}}}]}"#;
     let root = folder.path().join("live");
-    let (_, json) = finish(start(plan, &["--format", "json", "--config", root.to_str().unwrap(), "--ignore", r#"module.m["k=v"].a_b.c=[size, n]"#], &[]));
+    let (_, json) = finish(start(
+        plan,
+        &["--format", "json", "--config", root.to_str().unwrap(), "--ignore", r#"module.m["k=v"].a_b.c=[size, n]"#],
+        &[],
+    ));
     let resource = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["resources"][0];
     assert_eq!([&resource["ignoring"]["in_force"], &resource["verdict"]], ["[size]", "ignored"]);
 }

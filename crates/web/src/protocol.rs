@@ -50,7 +50,10 @@ pub enum Action {
     ShowUnchanged(bool),
     Reveal(bool),
     TypeRules(String),
-    UseRules { list: String, placeholders: bool },
+    UseRules {
+        list: String,
+        placeholders: bool,
+    },
     AssumePlaceholders(bool),
     ResetRules,
     IgnoreRow(Option<usize>),
@@ -63,7 +66,10 @@ pub enum Action {
 impl Action {
     /// Whether this makes a waiting action pointless.
     pub fn supersedes(&self, earlier: &Self) -> bool {
-        let is_setting = matches!(self, Self::Search(_) | Self::ListInView(_) | Self::RowsInView(_) | Self::TypeRules(_) | Self::Trace(_));
+        let is_setting = matches!(
+            self,
+            Self::Search(_) | Self::ListInView(_) | Self::RowsInView(_) | Self::TypeRules(_) | Self::Trace(_)
+        );
         is_setting && std::mem::discriminant(self) == std::mem::discriminant(earlier)
     }
 }

@@ -20,7 +20,10 @@ pub fn start() {
         let data = message.unchecked_ref::<MessageEvent>().data();
         let (event, export) = match data.as_string() {
             Some(actions) => act(&mut desk, serde_json::from_str(&actions).unwrap_throw()),
-            None => (read(&data.unchecked_into()).and_then(|inputs| desk.open(inputs)).unwrap_or_else(Event::Refused), JsValue::NULL),
+            None => (
+                read(&data.unchecked_into()).and_then(|inputs| desk.open(inputs)).unwrap_or_else(Event::Refused),
+                JsValue::NULL,
+            ),
         };
         reply(&scope, &event, &desk, &export);
     });
@@ -36,7 +39,9 @@ fn read(files: &Array) -> Result<Vec<Input>, String> {
     let one = |pair: &[JsValue]| {
         let name = pair[0].as_string().unwrap_or_default();
         let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(pair[1].unchecked_ref()));
-        let buffer = buffer.map_err(|_| format!("{name}: The browser cannot read this file. It may have changed or moved; open it again."))?;
+        let buffer = buffer.map_err(|_| {
+            format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
+        })?;
         Input::read(&name, Uint8Array::new(&buffer).to_vec()).map_err(|error| error.to_string())
     };
     files.to_vec().chunks_exact(2).map(one).collect()
@@ -46,7 +51,9 @@ fn act(desk: &mut Desk, actions: Vec<Action>) -> (Event, JsValue) {
     let mut outcome = (Event::None, JsValue::NULL);
     for action in actions {
         match (action, desk.review()) {
-            (Action::Export(format @ Export::Markdown), Some(review)) => outcome = (Event::Exported(format), review.export().to_markdown().into()),
+            (Action::Export(format @ Export::Markdown), Some(review)) => {
+                outcome = (Event::Exported(format), review.export().to_markdown().into())
+            }
             (Action::Export(format @ Export::Report), Some(review)) => {
                 let json = serde_json::to_vec(&review.export()).unwrap_throw();
                 let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&json[..]))).unwrap_throw();

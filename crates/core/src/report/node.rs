@@ -300,7 +300,8 @@ impl Node {
             [Some(from), Some(to)] if self.moved => Some(format!("moves from place {} to {}", from + 1, to + 1)),
             _ => None,
         };
-        let reason = self.reason.filter(|_| self.rule.is_none() && !self.moved).map(|reason| reason.explanation().to_owned());
+        let reason =
+            self.reason.filter(|_| self.rule.is_none() && !self.moved).map(|reason| reason.explanation().to_owned());
         let origin = self.origin.filter(|origin| *origin != Origin::Own).map(|origin| origin.explanation().to_owned());
         let serves = (!self.serves.is_empty()).then(|| format!("serves {}", crate::words::some_of(&self.serves, 1)));
         [forces, rule, moved, self.note.clone(), reason, origin, serves].into_iter().flatten().collect()

@@ -32,22 +32,37 @@ fn moves_imports_and_deposed_objects_keep_their_identity() {
     imported["change"]["importing"] = json!({"id": "x"});
     let deposed = with(change("a_b.c", &["delete"], &json!({"n": 1}), &Value::Null), json!({"deposed": "00ff"}));
     let review = open(&plan_of([with(still, json!({"previous_address": "a_b.old"})), imported, deposed]));
-    let entries: Vec<_> = review.summary().entries.iter().map(|entry| (entry.action, entry.verdict, entry.deposed.as_deref())).collect();
-    assert_eq!(entries, [(Action::Move, Verdict::None, None), (Action::Import, Verdict::None, None), (Action::Delete, Verdict::Real, Some("00ff"))]);
+    let entries: Vec<_> =
+        review.summary().entries.iter().map(|entry| (entry.action, entry.verdict, entry.deposed.as_deref())).collect();
+    assert_eq!(
+        entries,
+        [
+            (Action::Move, Verdict::None, None),
+            (Action::Import, Verdict::None, None),
+            (Action::Delete, Verdict::Real, Some("00ff"))
+        ]
+    );
     assert_eq!(review.find("a_b.c"), [0, 1, 2]);
 }
 
 #[test]
 fn a_replace_that_only_letter_case_forces_is_real_and_avoidable() {
     let replace = |new: &str| {
-        let [before, after] = ["edge", new].map(|group| json!({"subnet_id": format!("/subscriptions/0/resourceGroups/{group}/providers/a/b")}));
+        let [before, after] = ["edge", new]
+            .map(|group| json!({"subnet_id": format!("/subscriptions/0/resourceGroups/{group}/providers/a/b")}));
         let mut entry = change("azurerm_private_endpoint.it", &["delete", "create"], &before, &after);
         entry["change"]["replace_paths"] = json!([["subnet_id"]]);
         first(&plan_of([entry]))
     };
     let avoidable = replace("EDGE");
-    assert_eq!((avoidable.verdict, differences(&avoidable.diff)), (Verdict::Real, vec!["subnet_id changed".to_owned()]));
-    assert_eq!((findings(&avoidable), &avoidable.forced_by), (vec!["warning avoidable-replace".to_owned()], &vec!["subnet_id".to_owned()]));
+    assert_eq!(
+        (avoidable.verdict, differences(&avoidable.diff)),
+        (Verdict::Real, vec!["subnet_id changed".to_owned()])
+    );
+    assert_eq!(
+        (findings(&avoidable), &avoidable.forced_by),
+        (vec!["warning avoidable-replace".to_owned()], &vec!["subnet_id".to_owned()])
+    );
     assert!(avoidable.diff[0].forces_replace);
     assert_eq!(replace("core").findings, []);
 }
@@ -55,7 +70,10 @@ fn a_replace_that_only_letter_case_forces_is_real_and_avoidable() {
 #[test]
 fn outputs_are_diffed() {
     let report = open(&json!({"format_version": "1.2", "output_changes": {"url": {"actions": ["update"], "before": "a", "after": "b"}}})).export();
-    assert_eq!((&*report.outputs[0].address, differences(&report.outputs[0].diff)), ("output.url", vec!["url changed".to_owned()]));
+    assert_eq!(
+        (&*report.outputs[0].address, differences(&report.outputs[0].diff)),
+        ("output.url", vec!["url changed".to_owned()])
+    );
     assert!(report.summary().has_changes());
 }
 

@@ -22,7 +22,9 @@ fn check(expected: &str, failing: Edit, passing: Edit) {
 #[track_caller]
 fn check_at(expected: &str, pointer: &str, failing: Value, passing: Value) {
     let (parent, name) = pointer.rsplit_once('/').unwrap();
-    check(expected, &|it| it.pointer_mut(parent).unwrap()[name] = failing.clone(), &|it| it.pointer_mut(parent).unwrap()[name] = passing.clone());
+    check(expected, &|it| it.pointer_mut(parent).unwrap()[name] = failing.clone(), &|it| {
+        it.pointer_mut(parent).unwrap()[name] = passing.clone()
+    });
 }
 
 #[test]
@@ -35,8 +37,13 @@ fn what_the_provider_refuses() {
     check_at("error listener-host-conflict", "/http_listener/0/host_names", json!(["a.example.com"]), json!([]));
     let redirect = |it: &mut Value, keeps_pool| {
         push(it, "redirect_configuration", json!({"name": "away", "target_url": "https://example.org"}));
-        let pool = if keeps_pool { json!({}) } else { json!({"backend_address_pool_name": "", "backend_http_settings_name": ""}) };
-        it["request_routing_rule"][0] = with(with(it["request_routing_rule"][0].clone(), pool), json!({"redirect_configuration_name": "away"}));
+        let pool = if keeps_pool {
+            json!({})
+        } else {
+            json!({"backend_address_pool_name": "", "backend_http_settings_name": ""})
+        };
+        it["request_routing_rule"][0] =
+            with(with(it["request_routing_rule"][0].clone(), pool), json!({"redirect_configuration_name": "away"}));
     };
     check("error redirect-with-backend", &|it| redirect(it, true), &|it| redirect(it, false));
     let map = |settings| json!([{"name": "m", "default_backend_address_pool_name": "shop", "default_backend_http_settings_name": settings}]);
@@ -46,14 +53,25 @@ fn what_the_provider_refuses() {
     check_at("error redirect-target", "/redirect_configuration", redirects("", ""), redirects("", UNKNOWN));
     check_at("error partial-priority", "/request_routing_rule/0/priority", json!(null), json!(UNKNOWN));
     let certificate = |more| json!([with(json!({"name": "c"}), more)]);
-    check_at("error certificate-source", "/ssl_certificate", certificate(json!({})), certificate(json!({"public_cert_data": "MII"})));
+    check_at(
+        "error certificate-source",
+        "/ssl_certificate",
+        certificate(json!({})),
+        certificate(json!({"public_cert_data": "MII"})),
+    );
     let in_vault = |password| certificate(json!({"key_vault_secret_id": "v", "password": password}));
     check_at("error certificate-source", "/ssl_certificate", in_vault("p"), in_vault(""));
     let root = |data| certificate(json!({"key_vault_secret_id": "v", "data": data}));
     check_at("error certificate-source", "/trusted_root_certificate", root("d"), root(""));
-    let rewrite = |path| json!([{"name": "w", "rewrite_rule": [{"name": "r", "url": [{"path": path, "reroute": false}]}]}]);
+    let rewrite =
+        |path| json!([{"name": "w", "rewrite_rule": [{"name": "r", "url": [{"path": path, "reroute": false}]}]}]);
     check_at("error rewrite-url-empty", "/rewrite_rule_set", rewrite(""), rewrite("/a"));
-    check_at("error waf-upload-limit", "/waf_configuration", json!([{"file_upload_limit_mb": 501}]), json!([{"file_upload_limit_mb": 500}]));
+    check_at(
+        "error waf-upload-limit",
+        "/waf_configuration",
+        json!([{"file_upload_limit_mb": 501}]),
+        json!([{"file_upload_limit_mb": 500}]),
+    );
     let settings = |host| json!([{"name": "settings", "host_name": host, "pick_host_name_from_backend_address": true}]);
     check_at("error settings-host-conflict", "/backend_http_settings", settings("a"), settings(""));
     check_at("error probe-host", "/probe/0/host", json!(""), json!("other"));
@@ -70,7 +88,9 @@ fn what_azure_refuses() {
     check("error missing-priority", &|it| priorities(it, "WAF_v2"), &|it| priorities(it, "WAF"));
     check_at("error listener-reused", "/request_routing_rule/0/http_listener_name", json!("blog"), json!(UNKNOWN));
     check_at("error listener-conflict", "/http_listener/0/host_name", json!("BLOG.example.com"), json!(""));
-    let basic = |it: &mut Value, count| (0..count).for_each(|listener: usize| it["http_listener"][listener]["host_name"] = json!(null));
+    let basic = |it: &mut Value, count| {
+        (0..count).for_each(|listener: usize| it["http_listener"][listener]["host_name"] = json!(null))
+    };
     check("error listener-conflict", &|it| basic(it, 2), &|it| basic(it, 1));
     check_at("error probe-protocol", "/probe/0/protocol", json!("Https"), json!("http"));
     check_at("error https-without-certificate", "/http_listener/0/protocol", json!("Https"), json!(UNKNOWN));
@@ -79,7 +99,9 @@ fn what_azure_refuses() {
         it["ssl_policy"] = json!([{"policy_type": "Predefined", "policy_name": name}]);
         it["ssl_profile"] = json!([{"name": "p", "ssl_policy": [{"policy_type": "CustomV2"}]}]);
     };
-    check("error tls-policy-mix", &|it| policies(it, "AppGwSslPolicy20170401S"), &|it| policies(it, "AppGwSslPolicy20220101"));
+    check("error tls-policy-mix", &|it| policies(it, "AppGwSslPolicy20170401S"), &|it| {
+        policies(it, "AppGwSslPolicy20220101")
+    });
 }
 
 #[test]
@@ -88,19 +110,35 @@ fn what_no_source_confirms_is_a_warning() {
     check("warning duplicate-name", &pool("shop"), &pool("spare"));
     let port = |port: u16| move |it: &mut Value| push(it, "frontend_port", json!({"name": "again", "port": port}));
     check("warning duplicate-port", &port(80), &port(81));
-    check("warning duplicate-path", &|it| add_paths(it, 0, &[("/a", "shop"), ("/A", "blog")]), &|it| add_paths(it, 0, &[("/a", "shop"), ("/b", "blog")]));
+    check("warning duplicate-path", &|it| add_paths(it, 0, &[("/a", "shop"), ("/A", "blog")]), &|it| {
+        add_paths(it, 0, &[("/a", "shop"), ("/b", "blog")])
+    });
     check_at("warning mixed-protocols", "/http_listener/0/protocol", json!("Https"), json!("http"));
-    assert!(sift(GATEWAY, shop(), edited(shop(), port(80))).findings[0].message.starts_with("Azure may refuse this (not confirmed)"));
+    assert!(
+        sift(GATEWAY, shop(), edited(shop(), port(80))).findings[0]
+            .message
+            .starts_with("Azure may refuse this (not confirmed)")
+    );
 }
 
 #[test]
 fn service_limits() {
-    let pools = |count: usize| move |it: &mut Value| (2..count).for_each(|n| push(it, "backend_address_pool", json!({"name": format!("p{n}")})));
+    let pools = |count: usize| {
+        move |it: &mut Value| {
+            (2..count).for_each(|n| push(it, "backend_address_pool", json!({"name": format!("p{n}")})))
+        }
+    };
     check("error service-limit", &pools(101), &pools(100));
-    check_at("error service-limit", "/backend_address_pool/0/fqdns", json!(Vec::from_iter(0..1201)), json!(Vec::from_iter(0..1200)));
+    check_at(
+        "error service-limit",
+        "/backend_address_pool/0/fqdns",
+        json!(Vec::from_iter(0..1201)),
+        json!(Vec::from_iter(0..1200)),
+    );
     let ports = |version: &'static str| {
         move |it: &mut Value| {
-            (it["sku"][0]["tier"], it["waf_configuration"]) = (json!("WAF_v2"), json!([{"enabled": true, "rule_set_version": version}]));
+            (it["sku"][0]["tier"], it["waf_configuration"]) =
+                (json!("WAF_v2"), json!([{"enabled": true, "rule_set_version": version}]));
             (100..140).for_each(|port| push(it, "frontend_port", json!({"name": port.to_string(), "port": port})));
         }
     };
@@ -112,7 +150,8 @@ fn scaling() {
     let scale = |capacity: i64, range: Option<(i64, i64)>| {
         move |it: &mut Value| {
             it["sku"][0]["capacity"] = json!(capacity);
-            it["autoscale_configuration"] = Value::from_iter(range.map(|(least, most)| json!({"min_capacity": least, "max_capacity": most})));
+            it["autoscale_configuration"] =
+                Value::from_iter(range.map(|(least, most)| json!({"min_capacity": least, "max_capacity": most})));
         }
     };
     check("error scaling-both", &scale(2, Some((1, 3))), &scale(0, Some((1, 3))));
@@ -125,7 +164,10 @@ fn scaling() {
     check_at("warning retired-tier", "/sku/0/tier", json!("WAF"), json!("WAF_v2"));
     check("note scaling-change", &scale(3, None), &scale(2, None));
     let message = &sift(GATEWAY, shop(), edited(shop(), scale(0, Some((2, 10))))).findings[0].message;
-    assert_eq!(message, "Scaling changes from a fixed capacity of 2 instances to autoscaling between 2 and 10 instances.");
+    assert_eq!(
+        message,
+        "Scaling changes from a fixed capacity of 2 instances to autoscaling between 2 and 10 instances."
+    );
 }
 
 #[test]
@@ -133,7 +175,11 @@ fn autoscaling_that_the_portal_turned_on() {
     assert_eq!(findings(&case("sku-from-autoscale").resource(0).unwrap()), ["note scaling-change"]);
     let mut review = case("sku-portal-autoscale");
     assert_eq!(findings(&review.resource(0).unwrap()), ["warning autoscale-undone"]);
-    for (list, expected) in [("[sku[0].capacity]", Some("error scaling-neither")), ("[autoscale_configuration]", Some("error scaling-both")), ("[sku, autoscale_configuration]", None)] {
+    for (list, expected) in [
+        ("[sku[0].capacity]", Some("error scaling-neither")),
+        ("[autoscale_configuration]", Some("error scaling-both")),
+        ("[sku, autoscale_configuration]", None),
+    ] {
         review.set_rules(0, Some(list)).unwrap();
         assert_eq!(findings(&review.resource(0).unwrap()).first().map(|finding| &**finding), expected, "{list}");
     }
@@ -151,7 +197,9 @@ fn outages() {
 
 #[test]
 fn advice() {
-    check("warning shadowed-listener", &|it| add_site(it, "all", "*.example.com", 5), &|it| add_site(it, "all", "*.example.com", 50));
+    check("warning shadowed-listener", &|it| add_site(it, "all", "*.example.com", 5), &|it| {
+        add_site(it, "all", "*.example.com", 50)
+    });
     check("warning shadowed-listener", &|it| add_site(it, "all", "", 5), &|it| add_site(it, "all", "", 50));
     let paths = [("/a/*", "shop"), ("/a/b/*", "blog")];
     check("warning shadowed-path", &|it| add_paths(it, 0, &paths), &|it| add_paths(it, 0, &[paths[1], paths[0]]));
@@ -188,5 +236,9 @@ fn an_old_fault_is_called_old_and_a_no_op_never_fails() {
 fn repeats_are_one_finding_that_names_both_ends() {
     let resource = sift(GATEWAY, shop(), edited(shop(), |it| it["backend_http_settings"] = json!([])));
     assert_eq!(findings(&resource), ["error dangling-reference", "note unused-block"]);
-    assert!(resource.findings[0].message.contains("request_routing_rule `blog` names backend_http_settings `settings`; request_routing_rule `shop`"));
+    assert!(
+        resource.findings[0].message.contains(
+            "request_routing_rule `blog` names backend_http_settings `settings`; request_routing_rule `shop`"
+        )
+    );
 }

@@ -13,8 +13,15 @@ fn check(resource_type: &str, before: Value, after: Value, expected: &[&str]) {
 /// One attribute of one block of a gateway.
 #[track_caller]
 fn check_in(block_type: &str, attribute: &str, before: Value, after: Value, expected: &str) {
-    let [before, after] = [before, after].map(|value| json!({block_type: [{"name": "a", attribute: value}], "tags": {"run": 1}}));
-    check(GATEWAY, before, with(after, json!({"tags": {"run": 2}})), &[&format!("{block_type}/a/{attribute}{expected}"), "tags/run changed"]);
+    // Another difference keeps the update from being one that only computed values explain.
+    let [before, after] =
+        [before, after].map(|value| json!({block_type: [{"name": "a", attribute: value}], "zones": 1}));
+    check(
+        GATEWAY,
+        before,
+        with(after, json!({"zones": 2})),
+        &[&format!("{block_type}/a/{attribute}{expected}"), "zones changed"],
+    );
 }
 
 fn id(group: &str) -> String {
@@ -26,7 +33,12 @@ fn empty_is_unset_in_the_legacy_sdk_only() {
     check_in("probe", "host", json!(""), json!(null), " spurious EmptyIsUnset");
     check_in("backend_address_pool", "fqdns", json!(null), json!([]), " spurious EmptyIsUnset");
     check("other_thing", json!({"host": ""}), json!({"host": null}), &["host changed"]);
-    check("aws_vpc_security_group_ingress_rule", json!({"description": ""}), json!({"description": null}), &["description changed"]);
+    check(
+        "aws_vpc_security_group_ingress_rule",
+        json!({"description": ""}),
+        json!({"description": null}),
+        &["description changed"],
+    );
 }
 
 #[test]
@@ -63,13 +75,25 @@ fn computed_values_are_noise_only_where_they_cannot_matter() {
 fn an_input_named_id_is_real() {
     let policy = |id| json!({"managed_rules": [{"managed_rule_set": [{"type": "OWASP", "rule_group_override": [{"rule_group_name": "g", "rule": [{"id": id}]}]}]}]});
     let at = "managed_rules/managed_rule_set/OWASP/rule_group_override/g/rule";
-    check("azurerm_web_application_firewall_policy", policy("920300"), policy("920440"), &[&format!("{at}/920300 removed"), &format!("{at}/920440 added")]);
+    check(
+        "azurerm_web_application_firewall_policy",
+        policy("920300"),
+        policy("920440"),
+        &[&format!("{at}/920300 removed"), &format!("{at}/920440 added")],
+    );
 }
 
 #[test]
 fn an_update_that_only_computed_unknowns_explain_is_unknown() {
-    let resource = sift("azurerm_public_ip", json!({"name": "a", "ip_address": "1.2.3.4"}), json!({"name": "a", "ip_address": UNKNOWN}));
-    assert_eq!((resource.verdict, differences(&resource.diff)), (Verdict::Unknown, vec!["ip_address unknown".to_owned()]));
+    let resource = sift(
+        "azurerm_public_ip",
+        json!({"name": "a", "ip_address": "1.2.3.4"}),
+        json!({"name": "a", "ip_address": UNKNOWN}),
+    );
+    assert_eq!(
+        (resource.verdict, differences(&resource.diff)),
+        (Verdict::Unknown, vec!["ip_address unknown".to_owned()])
+    );
     assert_eq!(sift("azurerm_public_ip", json!({"name": "a"}), json!({"name": "a"})).verdict, Verdict::Unknown);
 }
 
@@ -95,20 +119,34 @@ fn subnets_are_compared_by_index() {
 
 #[test]
 fn order_counts_unless_it_is_known_not_to() {
-    check_in("probe", "match", json!([{"status_code": ["200", "401"]}]), json!([{"status_code": ["401", "200"]}]), "/status_code spurious Order");
+    check_in(
+        "probe",
+        "match",
+        json!([{"status_code": ["200", "401"]}]),
+        json!([{"status_code": ["401", "200"]}]),
+        "/status_code spurious Order",
+    );
     let named = |names: &[&str]| Value::from_iter(names.iter().map(|name| json!({"name": name})));
     check_in("url_path_map", "path_rule", named(&["x", "y"]), named(&["y", "x"]), "/y moved");
     check_in("url_path_map", "path_rule", named(&["x", "y"]), named(&["w", "x", "y"]), "/w added");
     let suites = |suites| json!({"ssl_policy": [{"cipher_suites": suites}]});
     assert_eq!(sift(GATEWAY, suites(["a", "b"]), suites(["b", "a"])).verdict, Verdict::Real);
-    assert_eq!(sift("other_thing", json!({"step": named(&["x", "y"])}), json!({"step": named(&["y", "x"])})).verdict, Verdict::Real);
+    assert_eq!(
+        sift("other_thing", json!({"step": named(&["x", "y"])}), json!({"step": named(&["y", "x"])})).verdict,
+        Verdict::Real
+    );
 }
 
 #[test]
 fn an_inserted_rule_is_one_addition_and_a_new_priority_is_real() {
     let rules = |rules: &[(&str, u32)]| json!({"custom_rules": Value::from_iter(rules.iter().map(|(name, priority)| json!({"name": name, "priority": priority})))});
     let policy = "azurerm_web_application_firewall_policy";
-    check(policy, rules(&[("a", 2), ("b", 3)]), rules(&[("new", 1), ("a", 2), ("b", 4)]), &["custom_rules/new added", "custom_rules/b/priority changed"]);
+    check(
+        policy,
+        rules(&[("a", 2), ("b", 3)]),
+        rules(&[("new", 1), ("a", 2), ("b", 4)]),
+        &["custom_rules/new added", "custom_rules/b/priority changed"],
+    );
 }
 
 #[test]
@@ -116,7 +154,11 @@ fn unnamed_blocks_pair_by_likeness() {
     let rule = |port, description: Value, cidr| json!({"from_port": port, "to_port": port, "protocol": "tcp", "description": description, "cidr_blocks": [cidr]});
     let before = json!({"ingress": [rule(22, json!(""), "10.0.0.0/8"), rule(443, json!(""), "10.0.0.0/8")]});
     let after = json!({"ingress": [rule(443, json!(null), "10.0.0.0/8"), rule(22, json!(""), "0.0.0.0/0")]});
-    let expected = ["ingress/#1/description spurious EmptyIsUnset", "ingress/#2/cidr_blocks/#1 removed", "ingress/#2/cidr_blocks/#2 added"];
+    let expected = [
+        "ingress/#1/description spurious EmptyIsUnset",
+        "ingress/#2/cidr_blocks/#1 removed",
+        "ingress/#2/cidr_blocks/#2 added",
+    ];
     check("aws_security_group", before, after, &expected);
 }
 
@@ -124,13 +166,22 @@ fn unnamed_blocks_pair_by_likeness() {
 fn json_in_a_listed_policy_may_be_written_another_way() {
     let policy = |text: &str| json!({"policy": text});
     let before = policy(r#"{"Statement":[{"Action":["a","b"],"Effect":"Allow"},{"Effect":"Deny"}]}"#);
-    let same = policy("{\n \"Statement\": [{\"Effect\": \"Allow\", \"Action\": [\"b\", \"a\"]}, {\"Effect\": \"Deny\"}]}");
+    let same =
+        policy("{\n \"Statement\": [{\"Effect\": \"Allow\", \"Action\": [\"b\", \"a\"]}, {\"Effect\": \"Deny\"}]}");
     check("aws_iam_policy", before.clone(), same, &["policy spurious JsonFormatting"]);
     let wider = policy(r#"{"Statement":[{"Action":["a","b","c"],"Effect":"Allow"},{"Effect":"Deny"}]}"#);
     check("aws_iam_policy", before, wider, &["policy/Statement/#1/Action/#3 added"]);
     let rule = |text: &str| json!({"policy_rule": text});
-    check("azurerm_policy_definition", rule(r#"{"a":1,"b":[1,2]}"#), rule(r#"{ "b": [1, 2], "a": 1 }"#), &["policy_rule spurious JsonFormatting"]);
-    assert_eq!(sift("azurerm_policy_definition", rule(r#"{"b":[1,2]}"#), rule(r#"{"b":[2,1]}"#)).verdict, Verdict::Real);
+    check(
+        "azurerm_policy_definition",
+        rule(r#"{"a":1,"b":[1,2]}"#),
+        rule(r#"{ "b": [1, 2], "a": 1 }"#),
+        &["policy_rule spurious JsonFormatting"],
+    );
+    assert_eq!(
+        sift("azurerm_policy_definition", rule(r#"{"b":[1,2]}"#), rule(r#"{"b":[2,1]}"#)).verdict,
+        Verdict::Real
+    );
 }
 
 #[test]
@@ -139,7 +190,12 @@ fn whitespace_elsewhere_is_real() {
     assert_eq!(resource.verdict, Verdict::Real);
     assert!(resource.diff[0].note.as_ref().unwrap().starts_with("formatting only"));
     check("aws_instance", json!({"user_data": "echo a\n"}), json!({"user_data": "echo  a\n"}), &["user_data changed"]);
-    check("aws_iam_policy", json!({"policy": marked(r#"{"a":1}"#)}), json!({"policy": marked(r#"{"a": 1}"#)}), &["policy changed"]);
+    check(
+        "aws_iam_policy",
+        json!({"policy": marked(r#"{"a":1}"#)}),
+        json!({"policy": marked(r#"{"a": 1}"#)}),
+        &["policy changed"],
+    );
 }
 
 #[test]
@@ -162,8 +218,18 @@ fn an_attribute_from_a_newer_provider_is_an_ordinary_input() {
 fn a_mirrored_setting_is_noise_only_while_it_agrees() {
     let app = |settings| json!({"functions_extension_version": "~4", "app_settings": settings});
     let key = "FUNCTIONS_EXTENSION_VERSION";
-    check("azurerm_linux_function_app", app(json!({})), app(json!({key: "~4"})), &[&format!("app_settings/{key} spurious MirroredSetting")]);
-    check("azurerm_linux_function_app", app(json!({})), app(json!({key: "~3"})), &[&format!("app_settings/{key} added")]);
+    check(
+        "azurerm_linux_function_app",
+        app(json!({})),
+        app(json!({key: "~4"})),
+        &[&format!("app_settings/{key} spurious MirroredSetting")],
+    );
+    check(
+        "azurerm_linux_function_app",
+        app(json!({})),
+        app(json!({key: "~3"})),
+        &[&format!("app_settings/{key} added")],
+    );
 }
 
 #[test]
@@ -173,7 +239,11 @@ fn a_new_sensitive_mark_alone_is_noise() {
 
 #[test]
 fn a_supplied_schema_tells_sets_from_lists() {
-    let plan = update("acme_wall", &json!({"rule": [{"name": "a", "note": ""}, {"name": "b"}]}), &json!({"rule": [{"name": "b"}, {"name": "a"}]}));
+    let plan = update(
+        "acme_wall",
+        &json!({"rule": [{"name": "a", "note": ""}, {"name": "b"}]}),
+        &json!({"rule": [{"name": "b"}, {"name": "a"}]}),
+    );
     let mut review = open(&plan);
     assert_eq!(review.summary().entries[0].verdict, Verdict::Real);
     assert_eq!(review.summary().plans[0].findings[0].code, "schema-missing");
@@ -190,5 +260,8 @@ fn terraforms_own_pairing_shows_what_it_printed() {
     lens.as_printed = true;
     let [diff, _] = review.trees(0, lens).unwrap();
     let blocks = || diff.iter().filter(|node| node.shape.is_block_type()).flat_map(|node| &node.children);
-    assert_eq!([[true, false], [false, true]].map(|sides| blocks().filter(|block| block.sides() == sides).count()), [30, 38]);
+    assert_eq!(
+        [[true, false], [false, true]].map(|sides| blocks().filter(|block| block.sides() == sides).count()),
+        [30, 38]
+    );
 }

@@ -8,8 +8,12 @@ use crate::support::*;
 /// Whether all of the first value is in the second.
 fn is_within(part: &Value, whole: &Value) -> bool {
     match (part, whole) {
-        (Value::Object(part), Value::Object(whole)) => part.iter().all(|(name, member)| whole.get(name).is_some_and(|it| is_within(member, it))),
-        (Value::Array(part), Value::Array(whole)) => part.len() == whole.len() && part.iter().zip(whole).all(|(part, whole)| is_within(part, whole)),
+        (Value::Object(part), Value::Object(whole)) => {
+            part.iter().all(|(name, member)| whole.get(name).is_some_and(|it| is_within(member, it)))
+        }
+        (Value::Array(part), Value::Array(whole)) => {
+            part.len() == whole.len() && part.iter().zip(whole).all(|(part, whole)| is_within(part, whole))
+        }
         _ => part == whole,
     }
 }
@@ -20,7 +24,9 @@ fn a_version_1_report_opens_whole() {
     assert!(is_within(&fixture_json("reports/version-1.json"), &serde_json::to_value(review.export()).unwrap()));
     let gateway = review.resource(0).unwrap();
     assert_eq!((gateway.verdict, &*gateway.findings[0].code), (Verdict::Real, "agic-wipe"));
-    assert!(!gateway.routes.unwrap().changes.is_empty() && gateway.diff.iter().any(|node| node.status == Status::Changed));
+    assert!(
+        !gateway.routes.unwrap().changes.is_empty() && gateway.diff.iter().any(|node| node.status == Status::Changed)
+    );
 }
 
 #[test]
@@ -31,7 +37,10 @@ fn a_saved_report_answers_all_but_what_needs_the_plan() {
     assert!(saved.is_saved() && saved.export() == report);
     assert_eq!((saved.search("checkout"), saved.search("nowhere")), (vec![0], vec![]));
     assert_eq!(saved.set_rules(0, Some("all")), Err(Error::NeedsPlan));
-    assert_eq!((saved.trace(None, "a.example.com"), saved.trees(0, Lens::default())), (Err(Error::NeedsPlan), Err(Error::NeedsPlan)));
+    assert_eq!(
+        (saved.trace(None, "a.example.com"), saved.trees(0, Lens::default())),
+        (Err(Error::NeedsPlan), Err(Error::NeedsPlan))
+    );
     let both = [json.clone().into(), unzip("small/plan.json")].map(|bytes| Input::read("a", bytes).unwrap());
     assert_eq!(Review::open(both.into()).err(), Some(Error::ReportNotAlone));
     assert!(try_open(json.replacen(":1,", ":2,", 1)).err().unwrap().to_string().contains("saved report of version 2"));
@@ -40,7 +49,15 @@ fn a_saved_report_answers_all_but_what_needs_the_plan() {
 #[test]
 fn markdown_goes_from_the_verdict_to_the_noise() {
     let markdown = case("dangling-probe").export().to_markdown();
-    let marks = ["## 1 resource with real changes", "### Findings", "InvalidResourceReference", "### Routes", "### Changes", "- probe probe-", "<details><summary>5 spurious"];
+    let marks = [
+        "## 1 resource with real changes",
+        "### Findings",
+        "InvalidResourceReference",
+        "### Routes",
+        "### Changes",
+        "- probe probe-",
+        "<details><summary>5 spurious",
+    ];
     assert!(marks.map(|mark| markdown.find(mark).expect(mark)).is_sorted());
     assert!(!markdown.contains("Cut to fit"));
 }
@@ -52,14 +69,24 @@ fn markdown_fits_by_dropping_the_least_important_first() {
     let many = |count, action: &'static str| (0..count).map(move |n| (format!("a_b.{action}{n}"), action));
     let markdown = |updates, deletes| {
         let changes = many(updates, "update").chain(many(deletes, "delete"));
-        let changes = changes.map(|(address, action)| change(&address, &[action], &old, if action == "delete" { &Value::Null } else { &new }));
+        let changes = changes.map(|(address, action)| {
+            change(&address, &[action], &old, if action == "delete" { &Value::Null } else { &new })
+        });
         let gateway = fixture_json("dangling-probe/plan.json")["resource_changes"][0].take();
         let markdown = open(&plan_of(changes.chain([gateway]))).export().to_markdown();
-        assert!(markdown.len() <= 65_536 && markdown.contains("InvalidResourceReference") && markdown.matches("```").count() % 2 == 0);
+        assert!(
+            markdown.len() <= 65_536
+                && markdown.contains("InvalidResourceReference")
+                && markdown.matches("```").count() % 2 == 0
+        );
         markdown
     };
     let long = markdown(100, 100);
-    assert!(long.contains("a_b.update99") && long.contains("a_b.delete99") && long.contains("changed lines, 4000 created or deleted lines"));
+    assert!(
+        long.contains("a_b.update99")
+            && long.contains("a_b.delete99")
+            && long.contains("changed lines, 4000 created or deleted lines")
+    );
     let longer = markdown(1500, 300);
     assert!(longer.contains("a_b.delete299") && longer.contains("other resources"));
     assert!(markdown(0, 1500).contains("deleted or replaced resources"));
@@ -82,7 +109,13 @@ fn text_from_a_plan_stays_text() {
             is_fenced = !is_fenced;
         } else if !is_fenced {
             let outside_code: String = line.split('`').step_by(2).collect();
-            assert!(!outside_code.contains("<img") && !outside_code.contains("@team") && !outside_code.contains("](") && !line.starts_with("# "), "{line}");
+            assert!(
+                !outside_code.contains("<img")
+                    && !outside_code.contains("@team")
+                    && !outside_code.contains("](")
+                    && !line.starts_with("# "),
+                "{line}"
+            );
         }
     }
     assert!(!is_fenced);

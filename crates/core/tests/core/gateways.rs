@@ -31,7 +31,11 @@ pub fn add_site(gateway: &mut Value, name: &str, host: &str, priority: i64) {
     push(gateway, "http_listener", with(listener, hosts));
     push(gateway, "backend_address_pool", json!({"name": name, "fqdns": [format!("{name}.internal")]}));
     let rule = json!({"name": name, "rule_type": "Basic", "priority": priority, "http_listener_name": name});
-    push(gateway, "request_routing_rule", with(rule, json!({"backend_address_pool_name": name, "backend_http_settings_name": "settings"})));
+    push(
+        gateway,
+        "request_routing_rule",
+        with(rule, json!({"backend_address_pool_name": name, "backend_http_settings_name": "settings"})),
+    );
 }
 
 /// Makes a site's rule path-based, with a path rule for each path and pool.
@@ -40,9 +44,7 @@ pub fn add_paths(gateway: &mut Value, site: usize, paths: &[(&str, &str)]) {
     let name = rule["name"].clone();
     let by_path = json!({"rule_type": "PathBasedRouting", "url_path_map_name": name, "backend_address_pool_name": null, "backend_http_settings_name": null});
     *rule = with(rule.clone(), by_path);
-    let path_rule = |(path, pool): &(&str, &str)| {
-        json!({"name": format!("{path}>{pool}"), "paths": [path], "backend_address_pool_name": pool, "backend_http_settings_name": "settings"})
-    };
+    let path_rule = |(path, pool): &(&str, &str)| json!({"name": format!("{path}>{pool}"), "paths": [path], "backend_address_pool_name": pool, "backend_http_settings_name": "settings"});
     let map = json!({"name": name, "default_backend_address_pool_name": name, "default_backend_http_settings_name": "settings"});
     push(gateway, "url_path_map", with(map, json!({"path_rule": Value::from_iter(paths.iter().map(path_rule))})));
 }

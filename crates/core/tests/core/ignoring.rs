@@ -52,17 +52,27 @@ fn a_refused_list_comes_with_its_place_and_the_working_spelling() {
 
 #[test]
 fn a_rule_that_does_nothing_gets_its_cure() {
-    for (name, list, cure) in [("ignore-absent-key", "[tags.owner]", r#"tags["owner"]"#), ("ignore-absent-key-tf0.13", r#"[tags["scanned"]]"#, "placeholder"), ("create", "[probe]", "next plan")] {
+    for (name, list, cure) in [
+        ("ignore-absent-key", "[tags.owner]", r#"tags["owner"]"#),
+        ("ignore-absent-key-tf0.13", r#"[tags["scanned"]]"#, "placeholder"),
+        ("create", "[probe]", "next plan"),
+    ] {
         let resource = tried(name, list);
         assert_eq!(resource.counts.ignored, 0, "{list}");
-        assert!(resource.findings.iter().any(|finding| finding.code == "ignore-no-effect" && finding.cure.contains(cure)), "{list}");
+        assert!(
+            resource.findings.iter().any(|finding| finding.code == "ignore-no-effect" && finding.cure.contains(cure)),
+            "{list}"
+        );
     }
 }
 
 #[test]
 fn a_replace_discards_what_rules_keep_unless_they_avert_it() {
     let still_replaced = tried("replace", "[tags]");
-    assert!(still_replaced.action.is_replace() && findings(&still_replaced).contains(&"warning ignore-no-effect".to_owned()));
+    assert!(
+        still_replaced.action.is_replace()
+            && findings(&still_replaced).contains(&"warning ignore-no-effect".to_owned())
+    );
     assert!(!tried("replace", "[zones]").action.is_replace());
 }
 
@@ -72,10 +82,17 @@ fn ignored_rows_stay_with_their_rule_and_exports_say_what_if() {
     review.set_rules(0, Some(r#"[app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#)).unwrap();
     let resource = review.resource(0).unwrap();
     let key = trail(&resource.diff, "app_settings/WEBSITE_RUN_FROM_PACKAGE")[1];
-    assert_eq!((key.status, key.rule.as_deref()), (Status::Ignored, Some(r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#)));
+    assert_eq!(
+        (key.status, key.rule.as_deref()),
+        (Status::Ignored, Some(r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#))
+    );
     assert_eq!((resource.counts.ignored, resource.counts.removed), (1, 1));
     let report = review.export();
-    assert!([report.to_markdown(), report.to_text(false)].iter().all(|text| text.contains("The saved plan would still make")));
+    assert!(
+        [report.to_markdown(), report.to_text(false)]
+            .iter()
+            .all(|text| text.contains("The saved plan would still make"))
+    );
     review.set_rules(0, None).unwrap();
     assert_eq!(review.summary().entries[0].counts.removed, 2);
 }
@@ -84,7 +101,12 @@ fn ignored_rows_stay_with_their_rule_and_exports_say_what_if() {
 fn a_row_offers_the_narrowest_rule_that_terraform_accepts() {
     for (name, path, rule, is_wider) in [
         ("ignore-forms", "sku/capacity", "sku[0].capacity", false),
-        ("function-external-keys", "app_settings/WEBSITE_RUN_FROM_PACKAGE", r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#, false),
+        (
+            "function-external-keys",
+            "app_settings/WEBSITE_RUN_FROM_PACKAGE",
+            r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#,
+            false,
+        ),
         ("add-site", "probe/probe-docs/path", "probe", true),
     ] {
         let offer = narrowest_rule(&trail(&case(name).resource(0).unwrap().diff, path)).unwrap();
@@ -100,7 +122,8 @@ fn each_change_says_whose_it_is() {
     assert_eq!(origin(&resource.diff, "app_settings/QUEUE_NAME"), Some(Origin::Own));
     assert_eq!(origin(&resource.diff, "app_settings/WEBSITE_RUN_FROM_PACKAGE"), Some(Origin::UndoesDrift));
     assert_eq!(origin(&resource.drift, "app_settings/WEBSITE_RUN_FROM_PACKAGE"), Some(Origin::Undone));
-    let swallows = |list| findings(&tried("function-edit-among-drift", list)).contains(&"warning ignore-swallows-edit".to_owned());
+    let swallows =
+        |list| findings(&tried("function-edit-among-drift", list)).contains(&"warning ignore-swallows-edit".to_owned());
     assert!(swallows("[app_settings]") && !swallows(r#"[tags, app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#));
 }
 
@@ -113,7 +136,8 @@ fn rules_in_force_explain_kept_drift_and_hide_nothing() {
     assert_eq!(findings(&resource), ["error agic-wipe", "error dangling-reference"]);
     let in_force = resource.ignoring.in_force.unwrap();
     assert_eq!(resource.suggestions[0].list, in_force.replace(']', ", probe]"));
-    let kept = |node: &Node| node.origin == Some(Origin::Kept) && node.note.as_deref() == Some("`http_listener` is in force");
+    let kept =
+        |node: &Node| node.origin == Some(Origin::Kept) && node.note.as_deref() == Some("`http_listener` is in force");
     assert!(resource.drift.iter().any(|node| node.any(&kept)));
 
     add_files(&mut review, &[("main.tf", &configuration("agic-full-ignore"))]);
@@ -125,15 +149,25 @@ fn rules_in_force_explain_kept_drift_and_hide_nothing() {
 fn rules_are_matched_through_modules_and_never_guessed() {
     let block = |list| format!("resource \"a_b\" \"it\" {{\n lifecycle {{\n ignore_changes = {list}\n }}\n}}\n");
     let object = json!({"tags": {}, "size": 1});
-    let plan = plan_of(["module.edge[\"eu.west\"].a_b.it[0]", "a_b.it"].map(|address| change(address, &["no-op"], &object, &object)));
+    let plan = plan_of(
+        ["module.edge[\"eu.west\"].a_b.it[0]", "a_b.it"].map(|address| change(address, &["no-op"], &object, &object)),
+    );
     let in_force = |files: &[(&str, &str)]| {
         let mut review = open(&plan);
         add_files(&mut review, files);
-        [0, 1].map(|index| review.resource(index).unwrap()).map(|it| it.ignoring.in_force.clone().unwrap_or_else(|| findings(&it).concat()))
+        [0, 1]
+            .map(|index| review.resource(index).unwrap())
+            .map(|it| it.ignoring.in_force.clone().unwrap_or_else(|| findings(&it).concat()))
     };
     let root = block("[size]") + "module \"edge\" {\n source = \"../modules/edge\"\n}\n";
-    assert_eq!(in_force(&[("repo/prod/main.tf", &root), ("repo/modules/edge/main.tf", &block("[tags]"))]), ["[tags]", "[size]"]);
-    assert_eq!(in_force(&[("prod/main.tf", &block("[size]")), ("test/main.tf", &block("[tags]"))]), ["note ignore-ambiguous"; 2]);
+    assert_eq!(
+        in_force(&[("repo/prod/main.tf", &root), ("repo/modules/edge/main.tf", &block("[tags]"))]),
+        ["[tags]", "[size]"]
+    );
+    assert_eq!(
+        in_force(&[("prod/main.tf", &block("[size]")), ("test/main.tf", &block("[tags]"))]),
+        ["note ignore-ambiguous"; 2]
+    );
 }
 
 #[test]
@@ -142,14 +176,21 @@ fn agic_is_known_by_prefixed_names_and_leads_the_findings() {
     let before = edited(shop(), |it| {
         add_site(it, "team-pool-ns-web-80-bp-8080", "k8s.example.com", 19000);
         it["http_listener"][2]["name"] = json!(name("fl"));
-        it["request_routing_rule"][2] = with(it["request_routing_rule"][2].clone(), json!({"name": name("rr"), "http_listener_name": name("fl")}));
+        it["request_routing_rule"][2] =
+            with(it["request_routing_rule"][2].clone(), json!({"name": name("rr"), "http_listener_name": name("fl")}));
     });
     let resource = sift(GATEWAY, before, shop());
     assert_eq!(findings(&resource), ["error agic-wipe"]);
-    assert!(resource.findings[0].message.contains("deletes 3 blocks") && resource.findings[0].message.contains("`k8s.example.com` goes offline"));
+    assert!(
+        resource.findings[0].message.contains("deletes 3 blocks")
+            && resource.findings[0].message.contains("`k8s.example.com` goes offline")
+    );
     assert_eq!(resource.suggestions[0].list, "[backend_address_pool, http_listener, request_routing_rule]");
     assert!(resource.suggestions[0].cost.contains("2 listeners of your own"));
-    assert_eq!(sift(GATEWAY, edited(shop(), |it| add_site(it, "pool-a-b-80-bp-80", "a.example.com", 5)), shop()).findings, []);
+    assert_eq!(
+        sift(GATEWAY, edited(shop(), |it| add_site(it, "pool-a-b-80-bp-80", "a.example.com", 5)), shop()).findings,
+        []
+    );
 }
 
 #[test]
@@ -183,7 +224,9 @@ fn every_suggestion_does_what_it_claims_and_needs_each_of_its_rules() {
 
 #[test]
 fn a_mirrored_key_is_to_be_deleted_and_not_ignored() {
-    for (name, finding) in [("function-perpetual-diff", "note mirrored-setting"), ("function-version-clash", "warning setting-clash")] {
+    for (name, finding) in
+        [("function-perpetual-diff", "note mirrored-setting"), ("function-version-clash", "warning setting-clash")]
+    {
         let resource = case(name).resource(0).unwrap();
         assert_eq!((findings(&resource), resource.suggestions.len()), (vec![finding.to_owned()], 0));
         assert!(resource.findings[0].cure.starts_with("Delete the key"));

@@ -18,7 +18,8 @@ fn a_plan_gives_one_result_however_it_was_saved() {
     let plan = small();
     let pretty = serde_json::to_string_pretty(&serde_json::from_str::<Value>(&plan).unwrap()).unwrap();
     let utf16 = |unit: fn(u16) -> [u8; 2]| Vec::from_iter(format!("\u{feff}{plan}\r\n").encode_utf16().flat_map(unit));
-    let stamp = |text: &str| String::from_iter(text.lines().map(|line| format!("2022-06-27T06:14:20.5259235Z {line}\n")));
+    let stamp =
+        |text: &str| String::from_iter(text.lines().map(|line| format!("2022-06-27T06:14:20.5259235Z {line}\n")));
     let forms: [(&str, Vec<u8>); 9] = [
         ("UTF-16LE", utf16(u16::to_le_bytes)),
         ("UTF-16BE", utf16(u16::to_be_bytes)),
@@ -38,10 +39,18 @@ fn a_plan_gives_one_result_however_it_was_saved() {
 
 #[test]
 fn several_plans_open_together_under_their_names() {
-    let names = |review: Review| Vec::from_iter(review.summary().entries.iter().filter(|entry| !entry.is_output).map(|entry| entry.plan.clone()));
+    let names = |review: Review| {
+        Vec::from_iter(review.summary().entries.iter().filter(|entry| !entry.is_output).map(|entry| entry.plan.clone()))
+    };
     let plan = small();
     assert_eq!(names(try_open(format!("{plan}\n{plan}\n")).unwrap()), ["plan.json #1", "plan.json #2"]);
-    assert_eq!(names(try_open(format!("08:43:10.702 STDOUT [eu] tofu: {plan}\n08:43:11.000 STDOUT [us] tofu: {plan}\n")).unwrap()), ["eu", "us"]);
+    assert_eq!(
+        names(
+            try_open(format!("08:43:10.702 STDOUT [eu] tofu: {plan}\n08:43:11.000 STDOUT [us] tofu: {plan}\n"))
+                .unwrap()
+        ),
+        ["eu", "us"]
+    );
     let files = ["a.json", "a.json", "b.json"].map(|name| Input::read(name, plan.clone().into()).unwrap());
     assert_eq!(names(Review::open(files.into()).unwrap()), ["a.json", "a.json (2)", "b.json"]);
     assert!(message(format!("{plan}\n{}", &plan[..500])).contains("cut off at line 2"));
@@ -70,23 +79,47 @@ fn a_wrong_file_is_named_with_the_command_that_makes_the_right_one() {
     ];
     for (bytes, what) in cases {
         let message = message(bytes);
-        assert!(message.starts_with("plan.json: ") && message.contains(what) && message.contains("terraform show -json tfplan"), "{message}");
+        assert!(
+            message.starts_with("plan.json: ")
+                && message.contains(what)
+                && message.contains("terraform show -json tfplan"),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn what_a_log_masked_is_never_called_spurious() {
-    let plan = update(GATEWAY, &json!({"probe": [{"name": "a", "host": "***", "path": ""}]}), &json!({"probe": [{"name": "a", "host": "***"}]}));
+    let plan = update(
+        GATEWAY,
+        &json!({"probe": [{"name": "a", "host": "***", "path": ""}]}),
+        &json!({"probe": [{"name": "a", "host": "***"}]}),
+    );
     assert_eq!(first(&plan).verdict, Verdict::Spurious);
-    assert_eq!(try_open(format!("2022-06-27T06:14:20.5259235Z {plan}")).unwrap().summary().entries[0].verdict, Verdict::Unknown);
+    assert_eq!(
+        try_open(format!("2022-06-27T06:14:20.5259235Z {plan}")).unwrap().summary().entries[0].verdict,
+        Verdict::Unknown
+    );
 }
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    assert_eq!(Input::read("a", vec![0; MAX_BYTES as usize + 1]).err(), Some(Error::InFile { name: "a".into(), cause: Error::TooLarge.into() }));
+    assert_eq!(
+        Input::read("a", vec![0; MAX_BYTES as usize + 1]).err(),
+        Some(Error::InFile { name: "a".into(), cause: Error::TooLarge.into() })
+    );
     let nested = |depth: usize, leaf| format!("{}{leaf}{}", r#"{"a":"#.repeat(depth), "}".repeat(depth));
-    let plan = |depth| format!(r#"{{"resource_changes":[{{"address":"a_b.c","change":{{"actions":["update"],"before":{},"after":{}}}}}]}}"#, nested(depth, 1), nested(depth, 2));
-    assert!(message(plan(201)).contains("deeper than the limit of 200") && message(plan(100_000)).contains("deeper than the limit"));
+    let plan = move |depth| {
+        format!(
+            r#"{{"resource_changes":[{{"address":"a_b.c","change":{{"actions":["update"],"before":{},"after":{}}}}}]}}"#,
+            nested(depth, 1),
+            nested(depth, 2)
+        )
+    };
+    assert!(
+        message(plan(201)).contains("deeper than the limit of 200")
+            && message(plan(100_000)).contains("deeper than the limit")
+    );
     let deepest = move || {
         let report = try_open(plan(200)).unwrap().export();
         assert_eq!(report.resources[0].verdict, Verdict::Real);
@@ -100,7 +133,8 @@ fn large_and_repetitive_values_get_the_right_verdict() {
     let rules = |edited| json!({"ingress": Value::from_iter((0..10_000).map(|port| json!({"from_port": port, "protocol": "tcp", "self": Some(port) == edited, "description": Some("").filter(|_| edited.is_none())})))});
     let counts = sift("aws_security_group", rules(None), rules(Some(77))).counts;
     assert_eq!((counts.changed, counts.spurious, counts.real()), (1, 9_999, 1));
-    let probes = |count| json!({"probe": Value::from_iter((0..count).map(|port| json!({"name": "same", "port": port + 1})))});
+    let probes =
+        |count| json!({"probe": Value::from_iter((0..count).map(|port| json!({"name": "same", "port": port + 1})))});
     assert_eq!(sift(GATEWAY, probes(5_000), probes(5_001)).counts.real(), 1);
     let text = |end| json!({"content": "line of text\n".repeat(800_000) + end});
     let report = open(&update("a_b", &text("a"), &text("b"))).export();

@@ -35,7 +35,9 @@ fn the_schema_masks_what_old_plans_do_not_mark() {
 
 #[test]
 fn names_that_say_secret_mask_at_any_depth() {
-    for name in ["admin_password", "clientSecret", "auth-token", "access_key", "credentials", "connection_string", "DB_PWD"] {
+    for name in
+        ["admin_password", "clientSecret", "auth-token", "access_key", "credentials", "connection_string", "DB_PWD"]
+    {
         is_masked("a_b", |secret| json!({"outer": [{"inner": {name: secret}}]}));
     }
     is_masked("a_b", |secret| json!({"env": [{"name": "API_TOKEN", "value": secret}]}));
@@ -44,13 +46,24 @@ fn names_that_say_secret_mask_at_any_depth() {
 
 #[test]
 fn a_pointer_to_a_secret_is_shown() {
-    let exports = every_export(&open(&update("a_b", &json!({"key_vault_secret_id": "old-id"}), &json!({"key_vault_secret_id": "new-id", "secret_name": "db"}))));
-    assert!(exports.contains(r#""old-id" → "new-id""#) && exports.contains(r#"secret_name = "db""#));
+    let exports = every_export(&open(&update(
+        "a_b",
+        &json!({"key_vault_secret_id": "old-id"}),
+        &json!({"key_vault_secret_id": "new-id", "secret_name": "db"}),
+    )));
+    assert!(exports.contains(r#""old-id" → "new-id""#) && exports.contains(r#"secret_name = null → "db""#));
 }
 
 #[test]
 fn text_that_looks_like_a_secret_is_masked() {
-    let shapes = ["AccountName=a;AccountKey=@", "InstrumentationKey=@", "Server=a;Password=@", "https://a/b?sv=1&sig=@", "postgres://me:@@db/a", "-----BEGIN RSA PRIVATE KEY-----\n@"];
+    let shapes = [
+        "AccountName=a;AccountKey=@",
+        "InstrumentationKey=@",
+        "Server=a;Password=@",
+        "https://a/b?sv=1&sig=@",
+        "postgres://me:@@db/a",
+        "-----BEGIN RSA PRIVATE KEY-----\n@",
+    ];
     for shape in shapes {
         is_masked("a_b", |secret| json!({"note": shape.replacen('@', &secret, 1)}));
     }
@@ -59,25 +72,45 @@ fn text_that_looks_like_a_secret_is_masked() {
 #[test]
 fn app_settings_and_hidden_links_are_masked_but_for_harmless_keys() {
     is_masked("azurerm_linux_web_app", |secret| json!({"app_settings": {"ANYTHING": secret}}));
-    is_masked("azurerm_linux_web_app", |secret| json!({"tags": {"hidden-link: /app-insights-instrumentation-key": secret}}));
+    is_masked(
+        "azurerm_linux_web_app",
+        |secret| json!({"tags": {"hidden-link: /app-insights-instrumentation-key": secret}}),
+    );
     is_masked("azurerm_linux_web_app", |secret| json!({"tags": {"hidden-link: /app-insights-conn-string": secret}}));
     let port = |port| json!({"app_settings": {"WEBSITES_PORT": port}});
-    assert!(every_export(&open(&update("azurerm_linux_web_app", &port("80"), &port("8080")))).contains(r#""80" → "8080""#));
+    assert!(
+        every_export(&open(&update("azurerm_linux_web_app", &port("80"), &port("8080")))).contains(r#""80" → "8080""#)
+    );
 }
 
 #[test]
 fn copies_of_a_secret_are_masked_wherever_they_stand() {
     let secret = "CANARY-long-enough";
-    let copy = change(&format!("a_b.c[\"{secret}\"]"), &["create"], &Value::Null, &json!({"url": format!("x/{secret}/y"), "labels": {secret: "v"}}));
+    let copy = change(
+        &format!("a_b.c[\"{secret}\"]"),
+        &["create"],
+        &Value::Null,
+        &json!({"url": format!("x/{secret}/y"), "labels": {secret: "v"}}),
+    );
     let check = json!([{"address": {"to_display": "var.it"}, "status": "fail", "instances": [{"problems": [{"message": format!("{secret} is weak")}]}]}]);
     let variable = json!({"variables": {"it": {"value": secret}}, "configuration": {"root_module": {"variables": {"it": {"sensitive": true}}}}, "checks": check});
     stays_in(&with(plan_of([copy.clone()]), variable));
-    stays_in(&plan_of([copy, change("a_b.source", &["no-op"], &json!({"v": marked(secret)}), &json!({"v": marked(secret)}))]));
+    stays_in(&plan_of([
+        copy,
+        change("a_b.source", &["no-op"], &json!({"v": marked(secret)}), &json!({"v": marked(secret)})),
+    ]));
 }
 
 #[test]
 fn a_short_secret_masks_no_accidental_copy() {
-    assert!(every_export(&open(&update("a_b", &json!({"password": "web"}), &json!({"password": "web", "role": "web-server"})))).contains("web-server"));
+    assert!(
+        every_export(&open(&update(
+            "a_b",
+            &json!({"password": "web"}),
+            &json!({"password": "web", "role": "web-server"})
+        )))
+        .contains("web-server")
+    );
 }
 
 #[test]
@@ -90,20 +123,35 @@ fn a_marked_set_shows_what_differs_and_only_names_that_stand_elsewhere() {
     stays_in(&plan);
     assert_eq!(differences(&first(&plan).diff), ["probe/#2/path changed", "probe/known/path changed"]);
     let certificates = |data| json!({"ssl_certificate": marked(json!([{"name": "wildcard", "data": data}]))});
-    assert_eq!(differences(&sift(GATEWAY, certificates("CANARY1"), certificates("CANARY2")).diff), ["ssl_certificate/wildcard/data changed"]);
+    assert_eq!(
+        differences(&sift(GATEWAY, certificates("CANARY1"), certificates("CANARY2")).diff),
+        ["ssl_certificate/wildcard/data changed"]
+    );
 }
 
 #[test]
 fn a_sensitive_output_is_masked_even_where_only_its_declaration_says_so() {
     let changes = json!({"it": {"actions": ["update"], "before": "CANARY1", "after": "CANARY2"}});
-    stays_in(&json!({"format_version": "0.1", "output_changes": changes, "planned_values": {"outputs": {"it": {"sensitive": true}}}}));
+    stays_in(
+        &json!({"format_version": "0.1", "output_changes": changes, "planned_values": {"outputs": {"it": {"sensitive": true}}}}),
+    );
 }
 
 #[test]
 fn revealing_changes_neither_exports_nor_search() {
-    let (review, mut lens) = (open(&update("a_b", &json!({"password": "CANARY1", "size": "small"}), &json!({"password": "CANARY2", "size": "large"}))), Lens::default());
+    let (review, mut lens) = (
+        open(&update(
+            "a_b",
+            &json!({"password": "CANARY1", "size": "small"}),
+            &json!({"password": "CANARY2", "size": "large"}),
+        )),
+        Lens::default(),
+    );
     lens.reveal = true;
     assert!(serde_json::to_string(&review.trees(0, lens).unwrap()).unwrap().contains("CANARY2"));
     assert!(!every_export(&review).contains("CANARY"));
-    assert_eq!([review.search("canary"), review.search("LARGE"), review.search("passw"), review.search("a_b")], [vec![], vec![0], vec![0], vec![0]]);
+    assert_eq!(
+        [review.search("canary"), review.search("LARGE"), review.search("passw"), review.search("a_b")],
+        [vec![], vec![0], vec![0], vec![0]]
+    );
 }

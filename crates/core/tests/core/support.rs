@@ -17,7 +17,9 @@ pub fn fixtures() -> PathBuf {
 
 pub fn unzip(path: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(fixtures().join(format!("{path}.gz"))).unwrap()).read_to_end(&mut bytes).unwrap();
+    flate2::read::GzDecoder::new(std::fs::File::open(fixtures().join(format!("{path}.gz"))).unwrap())
+        .read_to_end(&mut bytes)
+        .unwrap();
     bytes
 }
 
@@ -62,7 +64,9 @@ fn split(value: &Value) -> [Value; 3] {
         }
         Value::Object(members) => {
             let parts: Vec<_> = members.iter().map(|(name, member)| (name.clone(), split(member))).collect();
-            [0, 1, 2].map(|part| Value::Object(parts.iter().map(|(name, parts)| (name.clone(), parts[part].clone())).collect()))
+            [0, 1, 2].map(|part| {
+                Value::Object(parts.iter().map(|(name, parts)| (name.clone(), parts[part].clone())).collect())
+            })
         }
         Value::Array(items) => {
             let parts: Vec<_> = items.iter().map(split).collect();
@@ -114,7 +118,11 @@ pub fn differences(nodes: &[Node]) -> Vec<String> {
 
 /// Each finding as `severity code`.
 pub fn findings(resource: &Resource) -> Vec<String> {
-    resource.findings.iter().map(|finding| format!("{} {}", finding.severity.label().to_lowercase(), finding.code)).collect()
+    resource
+        .findings
+        .iter()
+        .map(|finding| format!("{} {}", finding.severity.label().to_lowercase(), finding.code))
+        .collect()
 }
 
 pub fn every_export(review: &Review) -> String {

@@ -33,23 +33,40 @@ fn hold(resource: &Resource, truth: &Value, may_be_unknown: bool, case: &str) {
     let mut expected: Vec<&str> = blocks.keys().chain(attributes.keys()).map(|name| &**name).collect();
     expected.sort_unstable();
     assert_eq!(Vec::from_iter(shown.keys().copied()), expected, "{case}");
-    for (name, keys) in attributes.iter().filter(|(name, keys)| **keys != json!([]) && shown[name.as_str()].status == Status::Changed) {
-        assert_eq!(Vec::from_iter(mattering(&shown[name.as_str()].children).into_keys()), Vec::from_iter(strings(keys)), "{case}: {name}");
+    for (name, keys) in
+        attributes.iter().filter(|(name, keys)| **keys != json!([]) && shown[name.as_str()].status == Status::Changed)
+    {
+        assert_eq!(
+            Vec::from_iter(mattering(&shown[name.as_str()].children).into_keys()),
+            Vec::from_iter(strings(keys)),
+            "{case}: {name}"
+        );
     }
     for (name, kinds) in blocks {
         let node = shown[name.as_str()];
-        let expected: BTreeMap<&str, &str> = ["added", "removed", "changed"].iter().flat_map(|kind| strings(&kinds[kind]).map(|block| (block, *kind))).collect();
+        let expected: BTreeMap<&str, &str> = ["added", "removed", "changed"]
+            .iter()
+            .flat_map(|kind| strings(&kinds[kind]).map(|block| (block, *kind)))
+            .collect();
         let got = mattering(&node.children);
         if got.keys().any(|block| block.starts_with('#')) {
             let counts = Counts::of([node]);
             let on_side = |kind| strings(&kinds[kind]).count() + strings(&kinds["changed"]).count();
-            assert_eq!([counts.added + counts.changed, counts.removed + counts.changed], ["added", "removed"].map(on_side), "{case}: {name}");
+            assert_eq!(
+                [counts.added + counts.changed, counts.removed + counts.changed],
+                ["added", "removed"].map(on_side),
+                "{case}: {name}"
+            );
         } else if !(may_be_unknown && node.status == Status::Unknown && got.is_empty()) {
             let status = |(block, node): (&&'_ str, &&Node)| match node.status {
                 Status::Unknown if may_be_unknown => expected.get(block).copied().unwrap_or("unknown"),
                 status => status.name(),
             };
-            assert_eq!(got.keys().copied().zip(got.iter().map(status)).collect::<BTreeMap<_, _>>(), expected, "{case}: {name}");
+            assert_eq!(
+                got.keys().copied().zip(got.iter().map(status)).collect::<BTreeMap<_, _>>(),
+                expected,
+                "{case}: {name}"
+            );
         }
     }
 }
@@ -81,7 +98,12 @@ fn every_list_gives_the_plan_that_terraform_made_with_it() {
                 Err(Error::Rules(_)) => assert_eq!(entry["refused"], true, "{name}: {list}"),
                 result => {
                     assert_eq!((result, &entry["refused"]), (Ok(()), &Value::Null), "{name}: {list}");
-                    hold(&review.resource(0).unwrap(), &entry["truth"]["resources"][&address], false, &format!("{name}: {list}"));
+                    hold(
+                        &review.resource(0).unwrap(),
+                        &entry["truth"]["resources"][&address],
+                        false,
+                        &format!("{name}: {list}"),
+                    );
                 }
             }
             tried += 1;
@@ -96,17 +118,28 @@ fn the_counts_are_those_that_terraform_printed() {
     for name in cases_with("truth.json") {
         let truth = fixture_json(&format!("{name}/truth.json"));
         for resource in case(&name).export().resources {
-            let (Some(printed), Some(churn)) = (resource.printed, truth["resources"][&resource.address]["terraform_churn"].as_object()) else { continue };
-            let expected = ["-", "+", "~"].map(|sign| churn.values().map(|signs| signs[sign].as_u64().unwrap() as usize).sum::<usize>());
+            let (Some(printed), Some(churn)) =
+                (resource.printed, truth["resources"][&resource.address]["terraform_churn"].as_object())
+            else {
+                continue;
+            };
+            let expected = ["-", "+", "~"]
+                .map(|sign| churn.values().map(|signs| signs[sign].as_u64().unwrap() as usize).sum::<usize>());
             let got = [printed.removed, printed.added, printed.edited];
-            assert!(got == expected || (printed.at_least && got.iter().zip(expected).all(|(got, all)| *got <= all)), "{name}: {got:?}, not {expected:?}");
+            assert!(
+                got == expected || (printed.at_least && got.iter().zip(expected).all(|(got, all)| *got <= all)),
+                "{name}: {got:?}, not {expected:?}"
+            );
             compared += 1;
         }
     }
     assert!(compared > 60);
     let resource = case("add-site").resource(0).unwrap();
     assert_eq!(resource.headline, "8 real changes, 30 spurious recreations");
-    assert_eq!(resource.reconciliation.unwrap(), "Terraform prints 30 blocks removed and 38 added. In fact 8 are added and 30 are spurious recreations.");
+    assert_eq!(
+        resource.reconciliation.unwrap(),
+        "Terraform prints 30 blocks removed and 38 added. In fact 8 are added and 30 are spurious recreations."
+    );
 }
 
 #[test]
@@ -125,7 +158,12 @@ fn every_fixture_keeps_the_promises() {
             let changed_routes = resource.routes.iter().flat_map(|routes| &routes.changes).count();
             assert!(resource.verdict <= Verdict::Unknown || changed_routes == 0, "{name}: noise changes a route");
         }
-        if report.resources.iter().flat_map(|resource| &resource.findings).any(|finding| finding.severity == Severity::Error) {
+        if report
+            .resources
+            .iter()
+            .flat_map(|resource| &resource.findings)
+            .any(|finding| finding.severity == Severity::Error)
+        {
             with_errors.push(name);
         }
     }

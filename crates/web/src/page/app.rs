@@ -57,7 +57,10 @@ impl App {
     }
 
     /// One part of the screen. Views that use it are redrawn only when it changes.
-    pub fn part<T: PartialEq + Send + Sync + 'static>(self, pick: impl Fn(&Screen) -> T + Send + Sync + 'static) -> Memo<T> {
+    pub fn part<T: PartialEq + Send + Sync + 'static>(
+        self,
+        pick: impl Fn(&Screen) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
         Memo::new(move |_| self.screen.with(&pick))
     }
 
@@ -108,7 +111,9 @@ impl App {
                 self.problem.set(None);
                 self.say(format!("Added {files} {} to the open plan.", if files == 1 { "file" } else { "files" }));
             }
-            Event::Exported(Export::Markdown) => self.copy(export.as_string().unwrap_or_default(), "Copied as Markdown, with sensitive values masked."),
+            Event::Exported(Export::Markdown) => {
+                self.copy(export.as_string().unwrap_or_default(), "Copied as Markdown, with sensitive values masked.")
+            }
             Event::Exported(Export::Report) => self.save(export),
         }
     }
@@ -123,7 +128,9 @@ impl App {
             // Pages served over plain HTTP have no clipboard.
             let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
             match clipboard {
-                Some(clipboard) if JsFuture::from(clipboard.write_text(&text)).await.is_ok() => self.say(done.to_owned()),
+                Some(clipboard) if JsFuture::from(clipboard.write_text(&text)).await.is_ok() => {
+                    self.say(done.to_owned())
+                }
                 _ => self.to_copy.set(Some(text)),
             }
         });

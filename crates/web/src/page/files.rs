@@ -8,7 +8,9 @@ use leptos::task::spawn_local;
 use plansift_core::Input;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlInputElement};
+use web_sys::{
+    Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlInputElement,
+};
 
 use super::app::{App, asset};
 use super::keys::is_typing;
@@ -17,14 +19,17 @@ use super::link::Files;
 /// Returns whether files are being dragged over the page.
 pub fn listen(app: App) -> RwSignal<bool> {
     let is_dragging = RwSignal::new(false);
-    let has_files = |event: &ev::DragEvent| event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0));
+    let has_files =
+        |event: &ev::DragEvent| event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0));
     window_event_listener(ev::dragover, move |event| {
         if has_files(&event).is_some() {
             event.prevent_default();
             is_dragging.set(true);
         }
     });
-    window_event_listener(ev::dragleave, move |event| is_dragging.set(is_dragging.get_untracked() && event.related_target().is_some()));
+    window_event_listener(ev::dragleave, move |event| {
+        is_dragging.set(is_dragging.get_untracked() && event.related_target().is_some())
+    });
     window_event_listener(ev::drop, move |event| {
         is_dragging.set(false);
         if let Some(transfer) = has_files(&event) {
@@ -36,7 +41,9 @@ pub fn listen(app: App) -> RwSignal<bool> {
         let Some(transfer) = event.clipboard_data().filter(|_| !is_typing(&event)) else { return };
         match transfer.get_data("text/plain") {
             _ if transfer.files().is_some_and(|files| files.length() > 0) => receive(app, &transfer),
-            Ok(text) if !text.is_empty() => app.open(vec![("pasted text".to_owned(), gloo::file::Blob::new(&*text).into())]),
+            Ok(text) if !text.is_empty() => {
+                app.open(vec![("pasted text".to_owned(), gloo::file::Blob::new(&*text).into())])
+            }
             _ => {}
         }
     });
@@ -45,7 +52,9 @@ pub fn listen(app: App) -> RwSignal<bool> {
 
 fn named(list: Option<FileList>) -> Files {
     let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
-    let path = |file: &web_sys::File| js_sys::Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string().filter(|path| !path.is_empty());
+    let path = |file: &web_sys::File| {
+        js_sys::Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string().filter(|path| !path.is_empty())
+    };
     files.map(|file| (path(&file).unwrap_or_else(|| file.name()), file.into())).collect()
 }
 
@@ -100,14 +109,20 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
             let reader = entry.unchecked_ref::<FileSystemDirectoryEntry>().create_reader();
             // Entries come in batches, until an empty one.
             loop {
-                let batch: Array = called_back(|done, failed| _ = reader.read_entries_with_callback_and_callback(done, failed)).await?.unchecked_into();
+                let batch: Array =
+                    called_back(|done, failed| _ = reader.read_entries_with_callback_and_callback(done, failed))
+                        .await?
+                        .unchecked_into();
                 if batch.length() == 0 {
                     break;
                 }
                 pending.extend(batch.iter().map(JsCast::unchecked_into));
             }
         } else if Input::is_configuration(&path) || path.ends_with(".json") {
-            let file = called_back(|done, failed| entry.unchecked_ref::<FileSystemFileEntry>().file_with_callback_and_callback(done, failed)).await?;
+            let file = called_back(|done, failed| {
+                entry.unchecked_ref::<FileSystemFileEntry>().file_with_callback_and_callback(done, failed)
+            })
+            .await?;
             files.push((path, file.unchecked_into()));
         }
     }
@@ -119,12 +134,14 @@ pub fn open_example(app: App, name: &str) {
     app.progress.set(Some(format!("Fetching {name}…")));
     spawn_local(async move {
         let fetch = async {
-            let response = Request::get(&asset(&format!("examples/{name}"))).send().await.ok().filter(|response| response.ok())?;
+            let response =
+                Request::get(&asset(&format!("examples/{name}"))).send().await.ok().filter(|response| response.ok())?;
             JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()
         };
         match fetch.await {
             Some(blob) => app.open(vec![(name, blob.unchecked_into::<Blob>())]),
-            None => app.fail("The example could not be fetched. Examples need the network; your own files do not.".to_owned()),
+            None => app
+                .fail("The example could not be fetched. Examples need the network; your own files do not.".to_owned()),
         }
     });
 }

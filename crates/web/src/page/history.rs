@@ -12,7 +12,12 @@ const TABS: [Tab; 4] = [Tab::Blocks, Tab::Routes, Tab::Ignore, Tab::Drift];
 /// The review, the resource and the tab.
 fn in_address() -> Option<[usize; 3]> {
     let hash = window().location().hash().ok()?;
-    hash.strip_prefix('#')?.split('/').map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>()?.try_into().ok()
+    hash.strip_prefix('#')?
+        .split('/')
+        .map(|number| number.parse().ok())
+        .collect::<Option<Vec<usize>>>()?
+        .try_into()
+        .ok()
 }
 
 pub fn follow(app: App) {

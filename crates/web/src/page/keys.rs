@@ -59,7 +59,10 @@ pub fn listen(app: App) {
             "j" => app.send(Action::SelectNeighbour(1)),
             "k" => app.send(Action::SelectNeighbour(-1)),
             "i" => app.send(Action::IgnoreRow(None)),
-            "g" => element(".cursor .after .link").or_else(|| element(".cursor .link")).into_iter().for_each(|link| link.click()),
+            "g" => element(".cursor .after .link")
+                .or_else(|| element(".cursor .link"))
+                .into_iter()
+                .for_each(|link| link.click()),
             "Enter" | " " if is_in_tree => app.send(Action::Activate(None)),
             key => match movement(key).filter(|_| is_in_tree) {
                 Some(movement) => app.send(Action::Move(movement)),

@@ -48,10 +48,14 @@ impl Link {
     }
 
     fn spawn(&self) {
-        let Ok(worker) = Worker::new(&super::app::asset("worker.js")) else { return self.tell(News::Failure(NOT_STARTED)) };
+        let Ok(worker) = Worker::new(&super::app::asset("worker.js")) else {
+            return self.tell(News::Failure(NOT_STARTED));
+        };
         let (on_message, on_error) = (self.clone(), self.clone());
         let listeners = [
-            EventListener::new(&worker, "message", move |event| on_message.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into())),
+            EventListener::new(&worker, "message", move |event| {
+                on_message.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into())
+            }),
             EventListener::new(&worker, "error", move |_| on_error.recover()),
         ];
         self.0.borrow_mut().worker = Some((worker, listeners));
@@ -83,7 +87,8 @@ impl Link {
     }
 
     fn receive(&self, reply: &Array) {
-        let (mut event, screen): (Event, Box<Screen>) = serde_json::from_str(&reply.get(0).as_string().unwrap_throw()).unwrap_throw();
+        let (mut event, screen): (Event, Box<Screen>) =
+            serde_json::from_str(&reply.get(0).as_string().unwrap_throw()).unwrap_throw();
         let mut state = self.0.borrow_mut();
         match (state.in_flight.take(), &event) {
             (Some(Message::Open(files)), Event::Opened) => state.open_files = files,
@@ -118,7 +123,9 @@ impl Link {
 
 impl State {
     fn post(&mut self) {
-        let Some((worker, _)) = self.worker.as_ref().filter(|_| self.is_ready && self.in_flight.is_none()) else { return };
+        let Some((worker, _)) = self.worker.as_ref().filter(|_| self.is_ready && self.in_flight.is_none()) else {
+            return;
+        };
         self.in_flight = self.waiting.pop_front();
         let data: JsValue = match &self.in_flight {
             Some(Message::Actions(actions)) => serde_json::to_string(actions).unwrap_throw().into(),

@@ -46,7 +46,10 @@ impl Drafts {
     pub fn edit(&mut self, action: Action, selection: &mut Selection, review: &mut Review) -> bool {
         let index = selection.index();
         self.revision += usize::from(!matches!(action, Action::TypeRules(_)));
-        let draft = self.by_resource.entry(index).or_insert_with(|| Draft { text: in_force(selection).to_owned(), ..Draft::default() });
+        let draft = self
+            .by_resource
+            .entry(index)
+            .or_insert_with(|| Draft { text: in_force(selection).to_owned(), ..Draft::default() });
         draft.remark = None;
         match action {
             Action::TypeRules(text) => draft.text = text,
@@ -74,7 +77,15 @@ impl Drafts {
 
     pub fn editor(&self, selection: &Selection) -> Editor {
         let editor = Editor { revision: self.revision, text: in_force(selection).to_owned(), ..Editor::default() };
-        let Some(Draft { text, placeholders, refusal, remark }) = self.by_resource.get(&selection.index()) else { return editor };
-        Editor { text: text.clone(), placeholders: *placeholders, refusal: refusal.clone(), remark: remark.clone(), ..editor }
+        let Some(Draft { text, placeholders, refusal, remark }) = self.by_resource.get(&selection.index()) else {
+            return editor;
+        };
+        Editor {
+            text: text.clone(),
+            placeholders: *placeholders,
+            refusal: refusal.clone(),
+            remark: remark.clone(),
+            ..editor
+        }
     }
 }

@@ -7,7 +7,8 @@ use plansift_core::report::{Entry, Summary, Verdict};
 use super::FIRST_ROWS;
 use crate::protocol::{Item, Window};
 
-const GROUPS: [&str; 6] = ["Real changes", "Unknown until apply", "Only ignored", "Only spurious", "Moved, read or drifted", "No changes"];
+const GROUPS: [&str; 6] =
+    ["Real changes", "Unknown until apply", "Only ignored", "Only spurious", "Moved, read or drifted", "No changes"];
 const QUIET: usize = GROUPS.len() - 1;
 
 enum Line {
@@ -44,7 +45,11 @@ impl List {
     pub fn arrange(&mut self, summary: &Summary) {
         let mut groups = GROUPS.map(|_| Vec::new());
         let is_match = |index: &usize| self.matches.as_ref().is_none_or(|matches| matches.binary_search(index).is_ok());
-        summary.by_attention().into_iter().filter(is_match).for_each(|index| groups[group(&summary.entries[index])].push(index));
+        summary
+            .by_attention()
+            .into_iter()
+            .filter(is_match)
+            .for_each(|index| groups[group(&summary.entries[index])].push(index));
         self.lines.clear();
         for (group, members) in groups.into_iter().enumerate().filter(|(_, members)| !members.is_empty()) {
             self.lines.push(Line::Heading { group, count: members.len() });
@@ -90,7 +95,9 @@ impl List {
                 let open = (group == QUIET && self.matches.is_none()).then_some(self.shows_quiet);
                 Item::Heading { title: GROUPS[group].to_owned(), count, open }
             }
-            Line::Resource(index) => Item::Resource { index, entry: summary.entries[index].clone(), names_plan: summary.plans.len() > 1 },
+            Line::Resource(index) => {
+                Item::Resource { index, entry: summary.entries[index].clone(), names_plan: summary.plans.len() > 1 }
+            }
         })
     }
 }

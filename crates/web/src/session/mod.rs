@@ -73,7 +73,15 @@ struct Session {
 impl Session {
     fn new(review: Review, number: usize) -> Self {
         let list = List::new(review.summary());
-        let mut session = Self { review, number, options: Options::default(), list, selection: None, drafts: Drafts::default(), jumps: 0 };
+        let mut session = Self {
+            review,
+            number,
+            options: Options::default(),
+            list,
+            selection: None,
+            drafts: Drafts::default(),
+            jumps: 0,
+        };
         let entries = &session.review.summary().entries;
         let order = session.review.summary().by_attention();
         if let Some(&first) = order.iter().find(|&&index| entries[index].errors > 0).or(order.first()) {
@@ -105,7 +113,9 @@ impl Session {
         let selected = self.selection.as_ref().map(Selection::index);
         match action {
             Action::Select(index) => self.select(index),
-            Action::SelectNeighbour(step) => self.list.neighbour(selected, step).into_iter().for_each(|index| self.select(index)),
+            Action::SelectNeighbour(step) => {
+                self.list.neighbour(selected, step).into_iter().for_each(|index| self.select(index))
+            }
             Action::Return(index, tab) => {
                 self.select(index);
                 self.set(|options| options.tab = tab);
@@ -127,13 +137,19 @@ impl Session {
                 self.jumps += 1;
             }
             Action::Move(movement) => self.move_cursor(movement),
-            Action::TypeRules(_) | Action::UseRules { .. } | Action::AssumePlaceholders(_) | Action::ResetRules | Action::IgnoreRow(_) => {
+            Action::TypeRules(_)
+            | Action::UseRules { .. }
+            | Action::AssumePlaceholders(_)
+            | Action::ResetRules
+            | Action::IgnoreRow(_) => {
                 let Some(selection) = self.selection.as_mut().filter(|_| !self.review.is_saved()) else { return };
                 if self.drafts.edit(action, selection, &mut self.review) {
                     self.refresh();
                 }
             }
-            other => self.selection.iter_mut().for_each(|selection| selection.apply(&other, &self.review, &self.options)),
+            other => {
+                self.selection.iter_mut().for_each(|selection| selection.apply(&other, &self.review, &self.options))
+            }
         }
     }
 
@@ -153,7 +169,8 @@ impl Session {
         let matches = (!query.trim().is_empty()).then(|| self.review.search(&query));
         self.list.filter(matches, self.review.summary());
         self.set(|options| (options.query, options.reveal) = (query, false));
-        let is_listed = self.selection.as_ref().is_some_and(|selection| self.list.position(selection.index()).is_some());
+        let is_listed =
+            self.selection.as_ref().is_some_and(|selection| self.list.position(selection.index()).is_some());
         if let Some(first) = self.list.neighbour(None, 1).filter(|_| !is_listed && !self.options.query.is_empty()) {
             self.select(first);
         }
@@ -173,7 +190,8 @@ impl Session {
             _ => return,
         };
         let neighbour = self.list.neighbour(Some(selection.index()), step);
-        if let Some(index) = neighbour.filter(|&index| self.review.summary().entries[index].verdict <= Verdict::Unknown) {
+        if let Some(index) = neighbour.filter(|&index| self.review.summary().entries[index].verdict <= Verdict::Unknown)
+        {
             self.select(index);
             self.selection.iter_mut().for_each(|selection| _ = selection.move_cursor(movement, &self.options));
         }
@@ -182,7 +200,10 @@ impl Session {
     fn overview(&self) -> Overview {
         let summary = self.review.summary();
         let source = match &summary.plans[..] {
-            [plan] => plan.terraform_version.iter().fold(plan.name.clone(), |name, version| format!("{name} · Terraform {version}")),
+            [plan] => plan
+                .terraform_version
+                .iter()
+                .fold(plan.name.clone(), |name, version| format!("{name} · Terraform {version}")),
             plans => format!("{} plans", plans.len()),
         };
         let named = |plan: &str, finding: &Finding| {
@@ -192,10 +213,17 @@ impl Session {
             }
             finding
         };
-        let mut notices: Vec<Finding> = summary.plans.iter().flat_map(|plan| plan.findings.iter().map(|it| named(&plan.name, it))).collect();
+        let mut notices: Vec<Finding> =
+            summary.plans.iter().flat_map(|plan| plan.findings.iter().map(|it| named(&plan.name, it))).collect();
         notices.sort_by_key(|notice| notice.severity);
         notices.truncate(MOST_NOTICES);
-        Overview { number: self.number, source, headline: summary.headline(), notices, is_saved: self.review.is_saved() }
+        Overview {
+            number: self.number,
+            source,
+            headline: summary.headline(),
+            notices,
+            is_saved: self.review.is_saved(),
+        }
     }
 
     fn screen(&self) -> Screen {

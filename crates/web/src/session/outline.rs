@@ -81,7 +81,8 @@ impl Outline {
         let parent_key = line.map_or(0, |line| self.lines[line].key);
         let is_match = |&at: &usize| pass.query.is_empty() || nodes[at].any(&|part| part.mentions(pass.query));
         let mut order: Vec<usize> = (0..nodes.len()).filter(is_match).collect();
-        let keeps_order = holder.is_some_and(|it| matches!(it.shape, Shape::Values | Shape::Document)) || nodes.iter().any(|node| node.moved);
+        let keeps_order = holder.is_some_and(|it| matches!(it.shape, Shape::Values | Shape::Document))
+            || nodes.iter().any(|node| node.moved);
         let is_short = keeps_order && nodes.len() <= SHORT_LIST;
         let fold = |&at: &usize| {
             let is_pinned = self.pinned.contains(&key(parent_key, &nodes[at].name));
@@ -93,7 +94,11 @@ impl Outline {
         let order: Vec<(usize, Option<Fold>)> = order.iter().map(|at| (*at, fold(at))).collect();
         for run in order.chunk_by(|a, b| a.1 == b.1) {
             let shown = match run[0].1 {
-                Some(Fold::With(Status::Spurious | Status::Ignored)) if holder.is_some_and(|it| it.shape.is_block_type()) => SAMPLES,
+                Some(Fold::With(Status::Spurious | Status::Ignored))
+                    if holder.is_some_and(|it| it.shape.is_block_type()) =>
+                {
+                    SAMPLES
+                }
                 Some(_) => 0,
                 None => run.len(),
             };
@@ -104,14 +109,22 @@ impl Outline {
             let key = key(parent_key, (fold, keeps_order.then_some(first)));
             let open = self.is_open(key, self.all_open == Some(true) && fold != Fold::With(Status::Unchanged));
             let depth = line.map_or(0, |line| self.lines[line].depth + 1);
-            self.lines.push(Line { parent: line, content: Content::Fold(fold, folded.len()), depth, open: Some(open), key });
+            self.lines.push(Line {
+                parent: line,
+                content: Content::Fold(fold, folded.len()),
+                depth,
+                open: Some(open),
+                key,
+            });
             folded.iter().filter(|_| open).for_each(|(at, _)| self.node(&nodes[*at], *at, parent, pass));
         }
     }
 
     fn node(&mut self, node: &Node, position: usize, parent: Option<(usize, &Node)>, pass: &Pass) {
         let (line, holder) = parent.unzip();
-        let (key, depth) = line.map_or((key(0, &node.name), 0), |line| (key(self.lines[line].key, &node.name), self.lines[line].depth + 1));
+        let (key, depth) = line.map_or((key(0, &node.name), 0), |line| {
+            (key(self.lines[line].key, &node.name), self.lines[line].depth + 1)
+        });
         let is_block = holder.is_some_and(|holder| holder.shape.is_block_type());
         let has_match_inside = !pass.query.is_empty() && !node.mentions(pass.query);
         let by_default = match node.status {
@@ -162,7 +175,9 @@ impl Outline {
     /// Whether the line is one change: a value, a whole block, or something closed that holds some.
     pub fn is_change(&self, tree: &[Node], line: usize) -> bool {
         let trail = self.trail(tree, line);
-        let (Content::Node(_), Some((node, above))) = (self.lines[line].content, trail.split_last()) else { return false };
+        let (Content::Node(_), Some((node, above))) = (self.lines[line].content, trail.split_last()) else {
+            return false;
+        };
         let is_end = node.moved || !node.is_group() || self.lines[line].open == Some(false);
         urgency(node).matters() && is_end && above.iter().all(|parent| parent.is_group())
     }
@@ -175,8 +190,12 @@ fn fold_of(node: &Node, holder: Option<&Node>, pass: &Pass) -> Option<Fold> {
         Status::Unchanged if pass.show_unchanged || holder_status == Some(Status::Unchanged) => None,
         Status::Unchanged => Some(Fold::With(Status::Unchanged)),
         status @ (Status::Spurious | Status::Ignored) if is_in_type => Some(Fold::With(status)),
-        Status::Spurious if holder.is_some_and(|holder| holder.status.matters() && holder.shape == Shape::Block) => Some(Fold::With(Status::Spurious)),
-        Status::Added if node.after == Some(Shown::Unknown) && holder_status == Some(Status::Added) => Some(Fold::Pending),
+        Status::Spurious if holder.is_some_and(|holder| holder.status.matters() && holder.shape == Shape::Block) => {
+            Some(Fold::With(Status::Spurious))
+        }
+        Status::Added if node.after == Some(Shown::Unknown) && holder_status == Some(Status::Added) => {
+            Some(Fold::Pending)
+        }
         _ => None,
     }
 }

@@ -36,15 +36,22 @@ pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool) -
         () => RowKind::Block,
     };
     let said = parent.map(remarks).unwrap_or_default();
-    let why: Vec<String> = remarks(node).into_iter().filter(|remark| node.reason.is_some() || !said.contains(remark)).collect();
-    let is_inside_whole = parent.is_some_and(|parent| parent.status == node.status && !parent.is_group() && parent.sides() != [true; 2]);
+    let why: Vec<String> =
+        remarks(node).into_iter().filter(|remark| node.reason.is_some() || !said.contains(remark)).collect();
+    let is_inside_whole =
+        parent.is_some_and(|parent| parent.status == node.status && !parent.is_group() && parent.sides() != [true; 2]);
     // In Terraform's pairing a block keeps Terraform's sign, beside the one for what it really is.
-    let printed = node.planned.filter(|planned| matches!(planned, Status::Added | Status::Removed) && kind == RowKind::Block);
+    let printed =
+        node.planned.filter(|planned| matches!(planned, Status::Added | Status::Removed) && kind == RowKind::Block);
     let status = if node.moved { Status::Changed } else { node.status };
     Row {
         kind,
         status: node.status,
-        sign: if is_inside_whole { String::new() } else { [printed.map_or("", Status::sign), status.sign().trim()].concat() },
+        sign: if is_inside_whole {
+            String::new()
+        } else {
+            [printed.map_or("", Status::sign), status.sign().trim()].concat()
+        },
         name: spans::clipped(&printable(&node.name), LONGEST_NAME),
         cells: cells(node, kind),
         counts: if kind == RowKind::Section { Counts::of([node]).by_status().collect() } else { Vec::new() },
@@ -63,7 +70,14 @@ fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {
     };
     let sign = if matches!(fold, Fold::With(Status::Spurious | Status::Ignored)) { status.sign() } else { "⋯" };
     let sides = parent.filter(|_| !is_more).map_or([true; 2], Node::sides);
-    Row { kind: RowKind::Fold, status, sign: sign.to_owned(), name, cells: sides.map(|is_there| is_there.then(Cell::default)), ..row }
+    Row {
+        kind: RowKind::Fold,
+        status,
+        sign: sign.to_owned(),
+        name,
+        cells: sides.map(|is_there| is_there.then(Cell::default)),
+        ..row
+    }
 }
 
 fn cells(node: &Node, kind: RowKind) -> [Option<Cell>; 2] {
@@ -85,5 +99,11 @@ pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
     let names: Vec<String> = trail.iter().map(|node| spans::clipped(&printable(&node.name), LONGEST_NAME)).collect();
     let mut spans = spans::in_full(node.values());
     let values = [0, 1].map(|side| node.values()[side].map(|_| std::mem::take(&mut spans[side])));
-    Some(Detail { path: names.join(" › "), status: node.status, remarks: remarks(node), values, rule: rule(trail).filter(|_| offers_rules) })
+    Some(Detail {
+        path: names.join(" › "),
+        status: node.status,
+        remarks: remarks(node),
+        values,
+        rule: rule(trail).filter(|_| offers_rules),
+    })
 }

@@ -28,7 +28,8 @@ pub struct Selection {
 impl Selection {
     pub fn new(review: &Review, index: usize, options: &mut Options) -> Option<Self> {
         let is_output = review.summary().entries.get(index)?.is_output;
-        let mut selection = Self { head: Head { index, is_output, ..Head::default() }, in_view: FIRST_ROWS, ..Self::default() };
+        let mut selection =
+            Self { head: Head { index, is_output, ..Head::default() }, in_view: FIRST_ROWS, ..Self::default() };
         selection.reload(review, options);
         selection.adapt(review, options, &options.clone());
         Some(selection)
@@ -69,7 +70,9 @@ impl Selection {
 
     /// Follows a change of options, and corrects a tab that this resource lacks.
     pub fn adapt(&mut self, review: &Review, options: &mut Options, earlier: &Options) {
-        if (options.tab == Tab::Routes && self.head.routes.is_none()) || (options.tab != Tab::Blocks && self.head.is_output) {
+        if (options.tab == Tab::Routes && self.head.routes.is_none())
+            || (options.tab != Tab::Blocks && self.head.is_output)
+        {
             options.tab = Tab::Blocks;
         }
         match (options.reveal, options.as_printed) == (earlier.reveal, earlier.as_printed) {
@@ -155,9 +158,17 @@ impl Selection {
             (screen.traffic, screen.is_filtered) = self.traffic.draw(options);
             return;
         }
-        let (tree, offers_rules) = (&self.trees[self.shown_tree], has_plan && !self.head.is_output && self.resource().counts != Counts::default());
-        screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| rows::row(&self.outline, tree, line, offers_rules));
-        screen.detail = self.cursor.filter(|_| self.shows_detail).and_then(|line| rows::detail(&self.outline.trail(tree, line), offers_rules));
+        let (tree, offers_rules) = (
+            &self.trees[self.shown_tree],
+            has_plan && !self.head.is_output && self.resource().counts != Counts::default(),
+        );
+        screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| {
+            rows::row(&self.outline, tree, line, offers_rules)
+        });
+        screen.detail = self
+            .cursor
+            .filter(|_| self.shows_detail)
+            .and_then(|line| rows::detail(&self.outline.trail(tree, line), offers_rules));
         (screen.cursor, screen.is_filtered) = (self.cursor, self.outline.is_filtered);
     }
 }

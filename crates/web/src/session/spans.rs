@@ -27,7 +27,11 @@ fn words(text: &str) -> Vec<&str> {
     let mut rest = text;
     let next = || {
         let first = rest.chars().next()?;
-        let length = if first.is_alphanumeric() { rest.find(|it: char| !it.is_alphanumeric()).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let length = if first.is_alphanumeric() {
+            rest.find(|it: char| !it.is_alphanumeric()).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
         let (word, after) = rest.split_at(length);
         rest = after;
         Some(word)
@@ -46,7 +50,9 @@ fn push(spans: &mut Vec<Span>, text: &str, differs: bool) {
 /// The bytes that two runs of characters share at their start, in whole words.
 fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
     let same = one.zip(other).take_while(|(a, b)| a == b).map(|(same, _)| same);
-    let (all, whole) = same.fold((0, 0), |(all, whole), it| (all + it.len_utf8(), if it.is_alphanumeric() { whole } else { all + it.len_utf8() }));
+    let (all, whole) = same.fold((0, 0), |(all, whole), it| {
+        (all + it.len_utf8(), if it.is_alphanumeric() { whole } else { all + it.len_utf8() })
+    });
     if all - whole > SHORT { all } else { whole }
 }
 
@@ -72,7 +78,11 @@ fn compare(old: &str, new: &str) -> [Vec<Span>; 2] {
 
 fn marked(values: [Option<&Shown>; 2], write: impl Fn(&Shown) -> String) -> [Vec<Span>; 2] {
     match values {
-        [Some(old @ (Shown::Text(_) | Shown::Literal(_))), Some(new @ (Shown::Text(_) | Shown::Literal(_)))] if old != new => compare(&write(old), &write(new)),
+        [Some(old @ (Shown::Text(_) | Shown::Literal(_))), Some(new @ (Shown::Text(_) | Shown::Literal(_)))]
+            if old != new =>
+        {
+            compare(&write(old), &write(new))
+        }
         _ => values.map(|value| Vec::from_iter(value.map(|value| Span { text: write(value), differs: false }))),
     }
 }
@@ -85,12 +95,18 @@ fn short_id(text: &str) -> Option<String> {
 
 pub fn for_row(values: [Option<&Shown>; 2]) -> [Vec<Span>; 2] {
     marked(values, Shown::to_string).map(|mut spans| {
-        let (is_long, last) = (spans.iter().map(|span| span.text.len()).sum::<usize>() > SHORT, spans.len().saturating_sub(1));
+        let (is_long, last) =
+            (spans.iter().map(|span| span.text.len()).sum::<usize>() > SHORT, spans.len().saturating_sub(1));
         for (position, span) in spans.iter_mut().enumerate().filter(|_| is_long) {
             span.text = match position {
-                _ if span.differs || position == last => clipped(&short_id(&span.text).unwrap_or_else(|| clipped(&span.text, LONGEST_IN_ROW)), LONGEST_IN_ROW),
+                _ if span.differs || position == last => clipped(
+                    &short_id(&span.text).unwrap_or_else(|| clipped(&span.text, LONGEST_IN_ROW)),
+                    LONGEST_IN_ROW,
+                ),
                 0 => tail(&span.text, CONTEXT),
-                _ if span.text.len() > 3 * CONTEXT => clipped(&span.text, CONTEXT) + tail(&span.text, CONTEXT).trim_start_matches('…'),
+                _ if span.text.len() > 3 * CONTEXT => {
+                    clipped(&span.text, CONTEXT) + tail(&span.text, CONTEXT).trim_start_matches('…')
+                }
                 _ => continue,
             };
         }
@@ -107,7 +123,11 @@ pub fn in_full(values: [Option<&Shown>; 2]) -> [Vec<Span>; 2] {
     marked(values, unquoted).map(|spans| {
         let several = spans.len() > 1;
         let shorten = |(position, span): (usize, Span)| {
-            let text = if position == 0 && several && !span.differs { tail(&span.text, LONGEST_IN_FULL) } else { clipped(&span.text, LONGEST_IN_FULL) };
+            let text = if position == 0 && several && !span.differs {
+                tail(&span.text, LONGEST_IN_FULL)
+            } else {
+                clipped(&span.text, LONGEST_IN_FULL)
+            };
             Span { text: text.split('\n').map(printable).collect::<Vec<_>>().join("\n"), ..span }
         };
         spans.into_iter().enumerate().map(shorten).collect()
@@ -131,7 +151,9 @@ mod tests {
 
     #[test]
     fn an_id_is_shortened_without_hiding_its_difference() {
-        let id = |group| format!("/subscriptions/0000/resourceGroups/{group}/providers/Microsoft.Network/publicIPAddresses/edge");
+        let id = |group| {
+            format!("/subscriptions/0000/resourceGroups/{group}/providers/Microsoft.Network/publicIPAddresses/edge")
+        };
         assert_eq!(row(&id("a"), &id("a"))[0], r#""…/publicIPAddresses/edge""#);
         assert!(row(&id("a"), &id("b"))[1].starts_with("…ourceGroups/<b>/providers"));
     }

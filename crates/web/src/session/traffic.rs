@@ -40,7 +40,8 @@ impl TrafficView {
     }
 
     fn trace(&mut self, review: &Review, index: usize) {
-        (self.traces, self.problem) = match (!self.url.trim().is_empty()).then(|| review.trace(Some(index), &self.url)) {
+        (self.traces, self.problem) = match (!self.url.trim().is_empty()).then(|| review.trace(Some(index), &self.url))
+        {
             Some(Ok(traces)) => (traces, None),
             Some(Err(error)) => (Vec::new(), Some(error.to_string())),
             None => (Vec::new(), None),
@@ -65,10 +66,21 @@ impl TrafficView {
         let holds = |text: &String| text.to_lowercase().contains(&query);
         let is_found = |site: &&Site| site.stops.iter().any(|stop| holds(&stop.label) || holds(&stop.detail));
         let is_filtered = !query.is_empty() && self.routes.sites.iter().any(|site| is_found(&site));
-        let is_match = |row: &&RouteChange| !is_filtered || [&row.request, &row.before, &row.after].into_iter().chain(row.causes.iter().map(|it| &it.block.name)).any(holds);
+        let is_match = |row: &&RouteChange| {
+            !is_filtered
+                || [&row.request, &row.before, &row.after]
+                    .into_iter()
+                    .chain(row.causes.iter().map(|it| &it.block.name))
+                    .any(holds)
+        };
         let changes: Vec<&RouteChange> = self.routes.changes.iter().filter(is_match).collect();
         let shows_all = options.show_unchanged || !self.routes.sites.iter().any(|site| site.changed);
-        let sites: Vec<&Site> = self.routes.sites.iter().filter(|site| if is_filtered { is_found(site) } else { shows_all || site.changed }).collect();
+        let sites: Vec<&Site> = self
+            .routes
+            .sites
+            .iter()
+            .filter(|site| if is_filtered { is_found(site) } else { shows_all || site.changed })
+            .collect();
         let traffic = Traffic {
             changes: paged(&changes, self.route_page, ROWS_ON_A_PAGE, |_| 1),
             sites: paged(&sites, self.site_page, STOPS_ON_A_PAGE, |site| site.stops.len()),

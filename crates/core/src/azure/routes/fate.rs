@@ -35,7 +35,8 @@ pub(super) struct Aspect<'g> {
 
 impl Aspect<'_> {
     fn name(&self) -> &str {
-        self.block.map_or(if self.fingerprint == Some(MISSING) { "a block that does not exist" } else { "none" }, Block::name)
+        self.block
+            .map_or(if self.fingerprint == Some(MISSING) { "a block that does not exist" } else { "none" }, Block::name)
     }
 }
 
@@ -242,6 +243,10 @@ pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<St
             None => differences.push(format!("{}: known only after apply", new.label)),
         }
         is_altered |= old.fingerprint.and(new.fingerprint).is_some();
+    }
+    // Between a redirect and a pool, everything differs.
+    if old.destination().map(|block| block.block_type) != new.destination().map(|block| block.block_type) {
+        return Some((Fate::Moved, Vec::new()));
     }
     let is_renamed = old
         .destination()

@@ -69,7 +69,7 @@ impl Drawing {
                 .unwrap_or(Status::Changed);
             let (label, detail) = match block.block_type {
                 LISTENER | TCP_LISTENER => {
-                    let (scheme, hosts) = (shown(block.get("protocol")).to_ascii_lowercase(), hosts_of(block));
+                    let (scheme, hosts) = (shown(block.get("protocol")).to_ascii_lowercase(), hosts_of(block, "*"));
                     (
                         gateway.port_of(block).map_or(hosts.clone(), |port| url(&scheme, &hosts, port, "")),
                         block.name().to_owned(),

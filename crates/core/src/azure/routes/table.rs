@@ -96,6 +96,8 @@ impl<'g> Builder<'_, 'g> {
         patterns.extend(
             BTreeSet::from_iter(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned(),
         );
+        let mut seen = HashSet::default();
+        patterns.retain(|pattern| seen.insert(pattern.clone()));
         let linear: usize = sides.iter().flatten().map(|side| side.wildcards.len() + side.unsure.len()).sum();
         let mut covered: Vec<(String, [Vec<u64>; 2])> = Vec::new();
         for pattern in patterns {

@@ -47,7 +47,7 @@ fn steps(passage: &Passage) -> Vec<Step> {
     let mut steps = vec![
         step(
             "listener",
-            format!("{} ({})", entrance.listener.name(), hosts_of(entrance.listener)),
+            format!("{} ({})", entrance.listener.name(), hosts_of(entrance.listener, "any host")),
             Some(entrance.listener),
             gateway.essence(entrance.listener),
         ),
@@ -89,9 +89,9 @@ fn steps(passage: &Passage) -> Vec<Step> {
     steps
 }
 
-pub(super) fn hosts_of(listener: &Block) -> String {
+pub(super) fn hosts_of(listener: &Block, any: &str) -> String {
     let hosts: Vec<&str> = listener.hosts().map(shown).collect();
-    if hosts.is_empty() { "any host".to_owned() } else { hosts.join(", ") }
+    if hosts.is_empty() { any.to_owned() } else { hosts.join(", ") }
 }
 
 /// The few attributes that tell most about a block.

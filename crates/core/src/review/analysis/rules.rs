@@ -101,9 +101,12 @@ impl<'r> Analysis<'r> {
         let planned = self.tried.map(|_| self.attributed_diff(&self.planned, &resource.drift, Detail::Statuses));
         let what_if = |paths: &[Path]| self.subject().what_if(&merged(paths)).after;
         let proposals = self.versions(&self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
-        let open = proposals
-            .into_iter()
-            .filter(|it| self.tried.is_none_or(|tried| !it.paths.iter().all(|path| tried.cover(path))));
+        // The very list that is being tried stays, so that its cost does.
+        let is_outdone = |paths: &[Path]| {
+            self.tried
+                .is_some_and(|tried| paths.iter().all(|path| tried.cover(path)) && tried.list() != merged(paths).list())
+        };
+        let open = proposals.into_iter().filter(|proposal| !is_outdone(&proposal.paths));
         let checked = open.filter_map(|proposal| {
             let rules = merged(&proposal.paths);
             let outcome = self.subject().what_if(&rules);

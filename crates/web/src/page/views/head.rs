@@ -19,14 +19,16 @@ pub fn Heading() -> impl IntoView {
 
 fn heading(Head { resource, routes, changed_routes, .. }: Head) -> impl IntoView {
     let app = use_app();
-    let is_edit = resource.action == report::Action::Update || resource.action.is_replace() || resource.counts.ignored > 0;
+    let is_edit =
+        resource.action == report::Action::Update || resource.action.is_replace() || resource.counts.ignored > 0;
     let segments = resource.counts.by_status().map(|(status, count)| {
         view! { <span class=status.name() title=format!("{count} {}", status.name()) style:flex-grow=count.to_string()></span> }
     });
     let routes = routes.filter(|_| changed_routes > 0).map(|routes| {
         view! { <button class="link" on:click=move |_| app.send(Action::Show(Tab::Routes))>{routes} "."</button> }
     });
-    let sentences = resource.reconciliation.iter().chain(&resource.details).map(|sentence| view! { {prose(sentence)} " " });
+    let sentences =
+        resource.reconciliation.iter().chain(&resource.details).map(|sentence| view! { {prose(sentence)} " " });
     view! {
         <p class="subject">{plain(&resource.address)} " · " {resource.action.description()}</p>
         <h1>{plain(&resource.headline)}</h1>
@@ -38,11 +40,13 @@ fn heading(Head { resource, routes, changed_routes, .. }: Head) -> impl IntoView
 #[component]
 pub fn Findings() -> impl IntoView {
     let app = use_app();
-    let findings = app.part(|screen| screen.head.iter().flat_map(|head| head.resource.findings.clone()).collect::<Vec<_>>());
+    let findings =
+        app.part(|screen| screen.head.iter().flat_map(|head| head.resource.findings.clone()).collect::<Vec<_>>());
     move || {
         let mut shown = findings.get();
         let errors = shown.iter().filter(|finding| finding.severity == Severity::Error).count();
-        let lesser = shown.split_off(if shown.len() > SHOWN_FINDINGS + 1 { errors.max(SHOWN_FINDINGS) } else { shown.len() });
+        let lesser =
+            shown.split_off(if shown.len() > SHOWN_FINDINGS + 1 { errors.max(SHOWN_FINDINGS) } else { shown.len() });
         let lesser = (!lesser.is_empty()).then(|| {
             view! { <details class="lesser"><summary>{format!("{} more", lesser.len())}</summary> {lesser.into_iter().map(finding).collect_view()}</details> }
         });
@@ -76,7 +80,11 @@ pub fn WhatIf() -> impl IntoView {
 #[component]
 pub fn Offers() -> impl IntoView {
     let app = use_app();
-    let suggestions = app.part(|screen| screen.head.iter().flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>());
+    let suggestions = app.part(|screen| {
+        let has_plan = screen.overview.as_ref().is_some_and(|overview| !overview.is_saved);
+        let untried = screen.head.iter().filter(|head| has_plan && head.resource.ignoring.what_if.is_none());
+        untried.flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>()
+    });
     let offer = move |suggestion: report::Suggestion| {
         let try_it = move |_| {
             app.send(Action::UseRules { list: suggestion.list.clone(), placeholders: suggestion.needs_placeholders });

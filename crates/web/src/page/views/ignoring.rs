@@ -13,11 +13,15 @@ use crate::protocol::Action;
 pub fn Ignoring() -> impl IntoView {
     let app = use_app();
     let is_saved = app.part(|screen| screen.overview.as_ref().is_some_and(|overview| overview.is_saved));
-    let ignoring = app.part(|screen| screen.head.as_ref().map(|head| head.resource.ignoring.clone()).unwrap_or_default());
-    let suggestions = app.part(|screen| screen.head.iter().flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>());
-    let result = move || match ignoring.get().lifecycle {
+    let ignoring =
+        app.part(|screen| screen.head.as_ref().map(|head| head.resource.ignoring.clone()).unwrap_or_default());
+    let suggestions =
+        app.part(|screen| screen.head.iter().flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>());
+    let result = move || {
+        match ignoring.get().lifecycle {
         Some(block) => lifecycle(block),
         None => view! { <p class="muted">"Type a list, or choose “Ignore this” on a row below. The block to copy appears here."</p> }.into_any(),
+    }
     };
     view! {
         <div class="ignoring">
@@ -28,7 +32,7 @@ pub fn Ignoring() -> impl IntoView {
             </div>
             <div class="card result">{result}</div>
         </div>
-        {move || suggestions.get().into_iter().map(|it| suggestion(it, is_saved.get())).collect_view()}
+        {move || suggestions.get().into_iter().map(|it| suggestion(it, is_saved.get(), ignoring.get().what_if)).collect_view()}
     }
 }
 
@@ -46,10 +50,13 @@ fn lifecycle(block: String) -> AnyView {
 #[component]
 fn Editor() -> impl IntoView {
     let app = use_app();
-    let (text, refusal) = (app.part(|screen| screen.editor.text.clone()), app.part(|screen| screen.editor.refusal.clone()));
-    let revision = app.part(|screen| (screen.overview.as_ref().map(|overview| overview.number), screen.editor.revision));
+    let (text, refusal) =
+        (app.part(|screen| screen.editor.text.clone()), app.part(|screen| screen.editor.refusal.clone()));
+    let revision =
+        app.part(|screen| (screen.overview.as_ref().map(|overview| overview.number), screen.editor.revision));
     let placeholders = app.part(|screen| screen.editor.placeholders);
-    let needs_placeholders = app.part(|screen| screen.head.as_ref().is_some_and(|head| head.resource.ignoring.needs_placeholders));
+    let needs_placeholders =
+        app.part(|screen| screen.head.as_ref().is_some_and(|head| head.resource.ignoring.needs_placeholders));
     let file = app.part(|screen| screen.head.as_ref()?.resource.ignoring.file.clone());
     let (area, folder) = (NodeRef::<Textarea>::new(), NodeRef::<Input>::new());
     Effect::new(move || {
@@ -100,19 +107,21 @@ fn refused(refusal: Refusal) -> impl IntoView {
     view! { <p class="refusal"><strong>"Terraform refuses this list. "</strong> {sentence} " " {mend}</p> }
 }
 
-fn suggestion(suggestion: Suggestion, is_saved: bool) -> impl IntoView {
+fn suggestion(suggestion: Suggestion, is_saved: bool, tried: Option<String>) -> impl IntoView {
     let app = use_app();
     let Suggestion { title, list, lifecycle: block, cost, needs_placeholders, .. } = suggestion;
-    let shown = if is_saved { lifecycle(block) } else { view! { <p><code>{plain(&list)}</code></p> }.into_any() };
+    let is_tried = tried.as_ref() == Some(&list);
+    let shown = (!is_tried)
+        .then(|| if is_saved { lifecycle(block) } else { view! { <p><code>{plain(&list)}</code></p> }.into_any() });
     let try_it = move |_| app.send(Action::UseRules { list: list.clone(), placeholders: needs_placeholders });
     view! {
         <div class="card suggestion">
             <div>
-                <p><strong>"Suggested: " {plain(&title)}</strong></p>
+                <p><strong>{if is_tried { "Trying: " } else { "Suggested: " }} {plain(&title)}</strong></p>
                 {shown}
                 <p class="muted">{prose(&cost)}</p>
             </div>
-            {(!is_saved).then(|| view! { <button class="primary" on:click=try_it>"Try it"</button> })}
+            {(!is_saved && !is_tried).then(|| view! { <button class="primary" on:click=try_it>"Try it"</button> })}
         </div>
     }
 }

@@ -66,7 +66,9 @@ fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
         let overview = screen.overview.as_ref()?;
         Some(format!("{}{} · ", if overview.is_saved { "Saved report of " } else { "" }, overview.source))
     });
-    let source = move || source.get().filter(|_| shows_review.get()).map(|source| parts::plain(&source));
+    let source = move || {
+        source.get().filter(|_| shows_review.get()).map_or("Your plan ".to_owned(), |source| parts::plain(&source))
+    };
     view! {
         <span class="source">{source} "never leaves this browser"</span>
         <div class="actions">

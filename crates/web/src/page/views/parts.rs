@@ -21,7 +21,8 @@ pub fn prose(text: &str) -> AnyView {
 }
 
 pub fn spans(spans: Vec<Span>) -> AnyView {
-    let span = |Span { text, differs }| if differs { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() };
+    let span =
+        |Span { text, differs }| if differs { view! { <mark>{text}</mark> }.into_any() } else { text.into_any() };
     spans.into_iter().map(span).collect_view().into_any()
 }
 

@@ -29,7 +29,11 @@ fn left(column: usize) -> usize {
 fn fitted(text: &str, most: usize) -> String {
     let characters: Vec<char> = plain(text).chars().collect();
     match characters.len() > most {
-        true => characters[..most / 2].iter().chain(&['…']).chain(&characters[characters.len() - (most - 1) / 2..]).collect(),
+        true => characters[..most / 2]
+            .iter()
+            .chain(&['…'])
+            .chain(&characters[characters.len() - (most - 1) / 2..])
+            .collect(),
         false => characters.into_iter().collect(),
     }
 }
@@ -37,19 +41,23 @@ fn fitted(text: &str, most: usize) -> String {
 #[component]
 pub fn Picture() -> impl IntoView {
     let app = use_app();
-    let (sites, folded) = (app.part(|screen| screen.traffic.sites.clone()), app.part(|screen| screen.traffic.folded_sites));
+    let (sites, folded) =
+        (app.part(|screen| screen.traffic.sites.clone()), app.part(|screen| screen.traffic.folded_sites));
     let shows_unchanged = app.part(|screen| screen.options.show_unchanged);
     let drawing = move || {
         let Paged { items, total, page, pages } = sites.get();
         let mut top = TITLE_HEIGHT;
         let drawn: Vec<AnyView> = items.into_iter().map(|it| site(it, &mut top)).collect();
-        let titles = (0..COLUMNS.len()).map(|column| view! { <text class="title" x=left(column) y="12">{COLUMNS[column]}</text> });
+        let titles = (0..COLUMNS.len())
+            .map(|column| view! { <text class="title" x=left(column) y="12">{COLUMNS[column]}</text> });
         let size = format!("0 0 {} {}", left(COLUMNS.len()) - GAP + 1, top - SITE_GAP);
-        (total > 0).then(|| view! {
-            <div class="canvas" tabindex="0" role="group" aria-label="Routes from listener to pool">
-                <svg viewBox=size>{titles.collect_view()} {drawn}</svg>
-            </div>
-            {pager(page, pages, format!("{total} listeners"), Action::SitePage)}
+        (total > 0).then(|| {
+            view! {
+                <div class="canvas" tabindex="0" role="group" aria-label="Routes from listener to pool">
+                    <svg viewBox=size>{titles.collect_view()} {drawn}</svg>
+                </div>
+                {pager(page, pages, format!("{total} listeners"), Action::SitePage)}
+            }
         })
     };
     view! {
@@ -88,7 +96,11 @@ fn site(site: Site, top: &mut usize) -> AnyView {
 
 fn stop(stop: Stop, column: usize, top: usize) -> impl IntoView {
     let (app, x, width) = (use_app(), left(column), WIDTHS[column]);
-    let label = if stop.status == Status::Unchanged { stop.label.clone() } else { format!("{} {}", stop.status.sign(), stop.label) };
+    let label = if stop.status == Status::Unchanged {
+        stop.label.clone()
+    } else {
+        format!("{} {}", stop.status.sign(), stop.label)
+    };
     let [first, second] = CHARACTER_WIDTHS.map(|character| (width - 16) * 10 / character);
     let whole = plain(&format!("{} ({}): {}", stop.label, stop.detail, stop.status.name()));
     let follow = move |_| stop.block.iter().for_each(|block| app.send(Action::Follow(block.clone())));

@@ -71,7 +71,8 @@ fn Tabs() -> impl IntoView {
             </button>
         }
     };
-    let filter = app.part(|screen| Some((screen.options.query.clone(), screen.is_filtered)).filter(|(query, _)| !query.is_empty()));
+    let filter = app
+        .part(|screen| Some((screen.options.query.clone(), screen.is_filtered)).filter(|(query, _)| !query.is_empty()));
     let filter_note = move |(query, is_filtered): (String, bool)| {
         view! {
             <p class="filter">
@@ -97,7 +98,11 @@ fn TreeOptions() -> impl IntoView {
     let (as_printed, reveal) = (app.part(|screen| screen.options.as_printed), app.part(|screen| screen.options.reveal));
     let has_secrets = app.part(|screen| screen.head.as_ref().is_some_and(|head| head.has_secrets));
     let can_pair = app.part(|screen| {
-        let is_printed = screen.head.as_ref().and_then(|head| head.resource.printed).is_some_and(|it| it.removed + it.added + it.edited > 0);
+        let is_printed = screen
+            .head
+            .as_ref()
+            .and_then(|head| head.resource.printed)
+            .is_some_and(|it| it.removed + it.added + it.edited > 0);
         screen.options.tab != Tab::Drift && (is_printed || screen.options.as_printed)
     });
     let reason = move || is_saved.get().then_some(NEEDS_PLAN);

@@ -48,9 +48,11 @@ fn route(row: RouteChange, url: Option<RwSignal<String>>) -> impl IntoView {
         view! { <button class="link" on:click=trace>"Trace"</button> }
     });
     let before = (row.before != row.after && !row.before.is_empty()).then(|| plain(&row.before) + " → ");
-    let remarks = row.differences.iter().chain(&row.caveat).map(|remark| view! { <p class="muted">{plain(remark)}</p> });
+    let remarks =
+        row.differences.iter().chain(&row.caveat).map(|remark| view! { <p class="muted">{plain(remark)}</p> });
     let cause = |Cause { block, change, .. }: Cause| {
-        let (kind, name) = if block.name.is_empty() { ("", &block.block_type) } else { (&*block.block_type, &block.name) };
+        let (kind, name) =
+            if block.name.is_empty() { ("", &block.block_type) } else { (&*block.block_type, &block.name) };
         view! { <p>{plain(kind)} " " {block_link(block.clone(), name)} " " {plain(&change)}</p> }
     };
     let mut causes = row.causes;

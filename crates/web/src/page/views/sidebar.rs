@@ -15,7 +15,8 @@ pub fn Sidebar() -> impl IntoView {
     let headline = app.part(|screen| screen.overview.as_ref().map(|overview| overview.headline.clone()));
     let (items, total) = (app.part(|screen| screen.list.items.clone()), app.part(|screen| screen.list.total));
     let shown = app.part(|screen| screen.list.first..screen.list.first + screen.list.items.len());
-    let (selected, listed_at) = (app.part(|screen| screen.head.as_ref().map(|head| head.index)), app.part(|screen| screen.listed_at));
+    let (selected, listed_at) =
+        (app.part(|screen| screen.head.as_ref().map(|head| head.index)), app.part(|screen| screen.listed_at));
     let viewport = Viewport::new(total, shown, Action::ListInView);
     Effect::new(move || listed_at.get().into_iter().for_each(|position| viewport.bring_into_view(position)));
 
@@ -96,9 +97,18 @@ fn status(entry: &Entry) -> Status {
 }
 
 fn about(entry: &Entry) -> String {
-    let counts = [(entry.counts.real(), "real"), (entry.counts.unknown, "unknown"), (entry.counts.ignored, "ignored"), (entry.counts.spurious, "spurious")];
+    let counts = [
+        (entry.counts.real(), "real"),
+        (entry.counts.unknown, "unknown"),
+        (entry.counts.ignored, "ignored"),
+        (entry.counts.spurious, "spurious"),
+    ];
     let is_edit = matches!(entry.action, report::Action::Update | report::Action::NoOp);
-    let mut parts: Vec<String> = counts.iter().filter(|(number, _)| *number > 0 && is_edit).map(|(number, word)| format!("{number} {word}")).collect();
+    let mut parts: Vec<String> = counts
+        .iter()
+        .filter(|(number, _)| *number > 0 && is_edit)
+        .map(|(number, word)| format!("{number} {word}"))
+        .collect();
     if parts.is_empty() {
         parts.push(entry.action.description().to_owned());
     }

@@ -10,13 +10,20 @@ use crate::protocol::Action;
 #[component]
 pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
     let app = use_app();
-    let (traces, problem) = (app.part(|screen| screen.traffic.traces.clone()), app.part(|screen| screen.traffic.trace_problem.clone()));
+    let (traces, problem) =
+        (app.part(|screen| screen.traffic.traces.clone()), app.part(|screen| screen.traffic.trace_problem.clone()));
     let selected = app.part(|screen| screen.head.as_ref().map(|head| head.index));
     Effect::new(move || {
         selected.track();
         app.send(Action::Trace(url.get()));
     });
-    let hint = move || if has_plan.get() { "https://shop.example.com/cart" } else { "Needs the plan, which a saved report does not hold" };
+    let hint = move || {
+        if has_plan.get() {
+            "https://shop.example.com/cart"
+        } else {
+            "Needs the plan, which a saved report does not hold"
+        }
+    };
     view! {
         <div class="card tracer">
             <label>

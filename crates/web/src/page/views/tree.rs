@@ -23,7 +23,9 @@ pub fn Tree() -> impl IntoView {
             focus("[role=treegrid]");
         }
     });
-    let title = move |side: usize| move || [["Before", "After"], ["Last saved state", "Found when planning"]][usize::from(is_drift.get())][side];
+    let title = move |side: usize| {
+        move || [["Before", "After"], ["Last saved state", "Found when planning"]][usize::from(is_drift.get())][side]
+    };
     let nothing = move || match is_drift.get() {
         true => "The plan records no change outside Terraform for this resource.",
         false => "There are no attributes to show.",
@@ -62,7 +64,10 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
     let is_twin = row.cells[0] == row.cells[1];
     let cells = match row.kind {
         RowKind::Section => vec![cell(&row, "cell both", Some(&Cell::default()))],
-        _ => vec![cell(&row, if is_twin { "cell before twin" } else { "cell before" }, row.cells[0].as_ref()), cell(&row, "cell after", row.cells[1].as_ref())],
+        _ => vec![
+            cell(&row, if is_twin { "cell before twin" } else { "cell before" }, row.cells[0].as_ref()),
+            cell(&row, "cell after", row.cells[1].as_ref()),
+        ],
     };
     let ignore = row.rule.map(|rule| {
         let try_it = move |event: leptos::ev::MouseEvent| {
@@ -99,7 +104,9 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
 
 fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
     let app = use_app();
-    let Some(cell) = cell else { return view! { <div class="cell absent" role="gridcell" aria-label="absent"></div> }.into_any() };
+    let Some(cell) = cell else {
+        return view! { <div class="cell absent" role="gridcell" aria-label="absent"></div> }.into_any();
+    };
     let value = match cell.link.clone() {
         Some(block) => {
             let follow = move |event: leptos::ev::MouseEvent| {
@@ -117,6 +124,7 @@ fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
         _ => format!("{} = ", row.name),
     };
     let chips = row.counts.iter().map(|(status, count)| view! { <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span> });
-    let sign = (row.kind != RowKind::Section).then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
+    let sign = (row.kind != RowKind::Section)
+        .then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
     view! { <div class=class role="gridcell">{sign} {name} {value} {chips.collect_view()}</div> }.into_any()
 }

@@ -36,7 +36,11 @@ impl Viewport {
                 app.send(report(first.saturating_sub(MARGIN)..first + count + MARGIN));
             }
         };
-        let listen = |event| EventListener::new_with_options(&window(), event, EventListenerOptions::run_in_capture_phase(), move |_| check());
+        let listen = |event| {
+            EventListener::new_with_options(&window(), event, EventListenerOptions::run_in_capture_phase(), move |_| {
+                check()
+            })
+        };
         // The listeners go when the view does.
         StoredValue::new_local(["scroll", "resize"].map(listen));
         Effect::new(move || {

@@ -1,0 +1,86 @@
+import { closeSync, ftruncateSync, mkdirSync, openSync } from "node:fs";
+import { expect, fixture, planOf, test } from "./plansift.ts";
+
+test("a plan can be picked or pasted", async ({ app, page }) => {
+  const buffer = fixture("add-site/plan.json");
+  await page.locator("input[type=file]").setInputFiles({ name: "picked.json", mimeType: "application/json", buffer });
+  await expect(app.headline).toHaveText("8 real changes, 30 spurious recreations");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), fixture("small/plan.json").toString());
+  await page.keyboard.press("ControlOrMeta+V");
+  await expect(app.headline).toHaveText("1 real change, 1 spurious recreation");
+});
+
+test("every example opens", async ({ app, page }) => {
+  const examples = page.locator(".examples button");
+  await expect(examples).toHaveCount(9);
+  for (const example of await examples.all()) {
+    await example.click();
+    await expect(app.headline).toContainText("real change");
+    await expect(page).toHaveURL(/#/);
+    await page.goBack();
+  }
+});
+
+test("a wrong file is explained, and the open plan stays", async ({ app, page }) => {
+  await app.open("add-site");
+  const wrong = [
+    [fixture("small/wrong-inputs/plan.bin"), "binary plan"],
+    [fixture("small/wrong-inputs/state-raw.json"), "state file"],
+    [fixture("small/wrong-inputs/plan.txt"), "prints for people"],
+    [fixture("small/plan.json").subarray(0, 900), "cut off"],
+    ["", "empty file"],
+  ] as const;
+  for (const [content, cause] of wrong) {
+    await app.drop({ wrong: content });
+    await expect(page.getByRole("alert")).toContainText(cause);
+    await expect(page.getByRole("alert")).toContainText("terraform show -json tfplan");
+  }
+  await app.row("settings-api").click();
+  await expect(app.row("affinity_cookie_name")).toBeVisible();
+});
+
+test("a file past the limit is refused by its size", async ({ app, page }, info) => {
+  mkdirSync(info.outputDir, { recursive: true });
+  const file = openSync(info.outputPath("huge.json"), "w");
+  ftruncateSync(file, 500_000_001);
+  closeSync(file);
+  await page.locator("input[type=file]").setInputFiles(info.outputPath("huge.json"));
+  await expect(page.getByRole("alert")).toContainText("limit of 500 MB");
+  await app.open("small");
+});
+
+test("a worker that dies gives a message, and work goes on", async ({ app, page }) => {
+  await app.open("add-site");
+  await page.workers()[0].evaluate(() => {
+    Uint8Array.prototype.set = () => {
+      throw new RangeError("planted lack of memory");
+    };
+  });
+  await app.drop({ "next.json": fixture("small/plan.json") });
+  await expect(page.getByRole("alert")).toContainText("ran out of memory");
+  await app.row("settings-api").click();
+  await expect(app.row("affinity_cookie_name")).toBeVisible();
+  await app.open("small");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("several plans open together, with the most urgent resource first", async ({ app, page }) => {
+  const names = ["status-code-order", "no-op", "add-site", "dangling-probe"];
+  await app.drop(Object.fromEntries(names.map((name) => [name, fixture(`${name}/plan.json`)])));
+  await expect(page.locator(".group")).toHaveText(["Real changes · 2", "Only spurious · 1", "No changes · 1"]);
+  await expect(page.locator('.item[aria-current="true"]')).toContainText("dangling-probe");
+  await expect(app.finding("dangling-reference")).toBeVisible();
+});
+
+test("an errored plan does not read as no changes", async ({ app }) => {
+  await app.open("failed", JSON.stringify({ format_version: "1.2", errored: true }));
+  await expect(app.headline).toHaveText("Planning failed, so changes are missing");
+});
+
+test("the deepest accepted plan opens, and so does its report", async ({ app }) => {
+  const nested = (leaf: number) => Array.from({ length: 199 }).reduce((inner) => ({ a: inner }), { leaf });
+  await app.open("deep", planOf(["a_b.c", nested(1), nested(2)]));
+  await expect(app.headline).toHaveText("1 real change");
+  await app.drop({ "report.json": await app.saveReport() });
+  await expect(app.page.locator(".source")).toContainText("Saved report");
+});

@@ -1,0 +1,109 @@
+import { test as base, expect, type Page } from "@playwright/test";
+import { fixture, serve, type Site } from "../site.ts";
+
+export { expect, fixture };
+
+export function planOf(...changes: [address: string, before: unknown, after: unknown][]) {
+  const resource_changes = changes.map(([address, before, after]) => ({
+    address,
+    change: { actions: [JSON.stringify(before) === JSON.stringify(after) ? "no-op" : "update"], before, after },
+  }));
+  return JSON.stringify({ format_version: "1.2", resource_changes });
+}
+
+/** The page, as a user handles it. */
+export class Plansift {
+  constructor(readonly page: Page) {}
+
+  get headline() {
+    return this.page.getByRole("heading", { level: 1 });
+  }
+
+  get editor() {
+    return this.page.getByLabel("ignore_changes =");
+  }
+
+  get search() {
+    return this.page.getByRole("searchbox");
+  }
+
+  get cursor() {
+    return this.page.locator(".row.cursor");
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  row(name: string) {
+    return this.page.locator(`.row[data-name="${name}"]`);
+  }
+
+  finding(code: string) {
+    return this.page.locator(`.finding[data-code="${code}"]`);
+  }
+
+  async tab(name: string) {
+    await this.page.getByRole("tab", { name }).click();
+    await expect(this.page.getByRole("tab", { name })).toHaveAttribute("aria-selected", "true");
+  }
+
+  async drop(files: Record<string, string | Buffer>) {
+    const encoded = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
+    const dataTransfer = await this.page.evaluateHandle((encoded) => {
+      const transfer = new DataTransfer();
+      for (const [name, base64] of encoded) {
+        const text = atob(base64);
+        transfer.items.add(new File([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))], name));
+      }
+      return transfer;
+    }, encoded);
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
+  /** Drops a fixture, or the given plan under that name. */
+  async open(name: string, plan: string | Buffer = fixture(`${name}/plan.json`)) {
+    await this.drop({ [`${name}.json`]: plan });
+    await expect(this.page.locator(".source")).toContainText(`${name}.json`);
+  }
+
+  async copy(button: string) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.button(button).click();
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
+  }
+
+  async saveReport() {
+    const download = this.page.waitForEvent("download");
+    await this.button("Save report").click();
+    return Buffer.concat(await (await (await download).createReadStream()).toArray()).toString();
+  }
+}
+
+/** Every test also fails on a request to elsewhere, a policy violation or an error in the console. */
+export const test = base.extend<{ app: Plansift }, { site: Site }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern
+    async ({}, use) => {
+      const site = await serve();
+      await use(site);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  app: async ({ page, context, site }, use) => {
+    const faults: string[] = [];
+    context.on("request", (request) => {
+      const isOwn = request.url().startsWith(site.url) && request.method() === "GET" && !request.url().includes("?");
+      if (!isOwn) faults.push(`request to ${request.url()}`);
+    });
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("pageerror", (error) => !error.message.includes("planted") && faults.push(error.message));
+    await page.goto(site.url);
+    await expect(page.locator(".welcome")).toBeVisible();
+    await use(new Plansift(page));
+    expect(faults).toEqual([]);
+  },
+});
