@@ -26,13 +26,14 @@ export function fixture(path: string): Buffer {
   return gunzipSync(readFileSync(join(root, "fixtures", `${path}.gz`)));
 }
 
-/** Serves dist/ under a sub-path, on a free port, with no headers but the content type. */
+/** Serves dist/ under a sub-path, on a free port, as a plain static host does. */
 export async function serve(): Promise<Site> {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
     const file = pathname.startsWith(SUB_PATH) ? pathname.slice(SUB_PATH.length) || "index.html" : "missing";
+    const headers = { "content-type": TYPES[extname(file)] ?? "text/plain", "cache-control": "max-age=600" };
     readFile(join(root, "dist", file)).then(
-      (body) => response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "text/plain" }).end(body),
+      (body) => response.writeHead(200, headers).end(body),
       () => response.writeHead(404).end(),
     );
   });

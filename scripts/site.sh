@@ -10,12 +10,11 @@ cargo build --locked -p plansift-web --target wasm32-unknown-unknown --profile w
 assets=target/site-assets
 rm -rf "$assets" dist
 mkdir -p "$assets/examples" dist
-for program in page worker; do
-    wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section --out-dir "$assets" "target/wasm32-unknown-unknown/web/$program.wasm"
-done
-# The policy forbids inline scripts, so each file starts itself.
-echo 'wasm_bindgen();' >>"$assets/page.js"
-echo 'wasm_bindgen({ module_or_path: "worker_bg.wasm" }).catch(reportError);' >>"$assets/worker.js"
+wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section \
+    --out-dir "$assets" --out-name plansift target/wasm32-unknown-unknown/web/plansift-web.wasm
+# The policy forbids inline scripts, so the file starts itself: as the page, or as the worker with the page's module.
+echo 'if (self.document) wasm_bindgen();
+else addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });' >>"$assets/plansift.js"
 cat crates/web/style/*.css >"$assets/style.css"
 cp crates/web/icon.svg "$assets/"
 cut -f1 crates/web/examples.tsv | while read -r example; do

@@ -45,6 +45,7 @@ test("a function app: from wrong spellings to the copied block", async ({ app, p
   await app.editor.fill('[app_settings.["WEBSITE_RUN_FROM_PACKAGE"]]');
   await expect(page.locator(".refusal")).toContainText("Line 1, column 2");
   await app.button("Fix it").click();
+  await expect(app.editor).toHaveValue('[app_settings["WEBSITE_RUN_FROM_PACKAGE"]]');
   await expect(app.row("WEBSITE_RUN_FROM_PACKAGE")).toHaveAttribute("data-status", "ignored");
   await expect(app.row("WEBSITE_RUN_FROM_PACKAGE")).toContainText("ignored by app_settings[");
   await app.row("WEBSITE_ENABLE_SYNC_UPDATE_SITE").hover();

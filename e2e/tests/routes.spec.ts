@@ -12,7 +12,7 @@ test("the picture colours changes and folds the other sites, also with 200", asy
   await app.open("scale-200");
   await app.tab("Routes");
   await expect(page.locator("svg .site")).toHaveCount(2);
-  await expect(page.locator("svg .stop.added")).toHaveCount(4);
+  await expect(page.locator("svg .stop.added")).toHaveCount(8);
   await expect(page.locator("svg .stop.changed")).toHaveCount(1);
   await page.getByLabel("Show unchanged listeners").check();
   await expect(page.locator(".picture .pager")).toContainText("Page 1 of");

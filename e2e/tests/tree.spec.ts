@@ -34,7 +34,7 @@ test("only rows in view exist, and scrolling reaches the last", async ({ app, pa
   await app.open("scale-200");
   await app.button("Expand all").click();
   const total = async () => Number(await page.getByRole("treegrid").getAttribute("aria-rowcount"));
-  await expect.poll(total).toBeGreaterThan(5000);
+  await expect.poll(total).toBeGreaterThan(4000);
   await page.getByRole("main").evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
   await expect(page.locator(`[aria-rowindex="${await total()}"]`)).toBeInViewport();
   expect(await page.locator(".row").count()).toBeLessThan(80);

@@ -34,6 +34,7 @@
 
 mod azure;
 mod diff;
+mod edits;
 mod error;
 mod glob;
 mod ignore;
@@ -48,5 +49,6 @@ mod words;
 pub use error::{Error, MAX_BYTES};
 pub use ignore::{Offer, narrowest_rule};
 pub use review::{Input, Lens, Review};
+// For the page and the schema generator only.
 #[doc(hidden)]
-pub use schema::schema_table;
+pub use {edits::edits, schema::schema_table};

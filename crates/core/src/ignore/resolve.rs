@@ -190,7 +190,13 @@ fn unknown_attribute(name: &str, prefix: &str, block: &Field, versions: [&Value;
     if names.contains(&name) || !versions.iter().any(|version| version.is_object()) {
         return None;
     }
-    let nearest = similar::get_close_matches(name, &names, 1, 0.7);
-    let mend = nearest.first().map(|nearest| format!("{prefix}{nearest}"));
+    let scored = names.iter().map(|other| (likeness(name, other), other)).filter(|(likeness, _)| *likeness >= 0.7);
+    let mend = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, nearest)| format!("{prefix}{nearest}"));
     Some(Fault { cause: format!("The resource has no argument or block {}.", code(format!("{prefix}{name}"))), mend })
+}
+
+/// From 0 to 1.
+fn likeness(one: &str, other: &str) -> f32 {
+    let [one, other] = [one, other].map(|name| Vec::from_iter(name.matches(|_| true).take(100)));
+    similar::diff_ratio(&crate::edits::edits(&one, &other), one.len(), other.len())
 }

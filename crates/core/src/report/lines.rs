@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use similar::{ChangeTag, TextDiff};
+use similar::{DiffOp, DiffTag};
 
 use super::{Node, Origin, Reason, Resource, Shape, Shown, Status, printable};
+use crate::edits::edits;
 use crate::words::{clipped, count, some_of};
 
 /// Characters of one value on one line.
 const WIDTH: usize = 160;
 /// Lines of a multi-line value, beyond which the two sides are not compared line by line.
-const MOST_LINES: usize = 2_000;
+const MOST_LINES: usize = 5_000;
 
 pub(super) struct Line {
     pub status: Status,
@@ -111,31 +112,25 @@ impl Lines {
     }
 
     fn text_lines(&mut self, old: &str, new: &str, depth: usize) {
-        if old.lines().count().min(new.lines().count()) > MOST_LINES {
+        if old.lines().count().max(new.lines().count()) > MOST_LINES {
             let summary = format!("{} → {}", count(old.lines().count(), "line"), count(new.lines().count(), "line"));
             return self.push(Status::Changed, depth, &summary, "too long to compare here; the JSON report has both");
         }
-        let diff = TextDiff::from_lines(old, new);
-        for (position, hunk) in diff.grouped_ops(1).iter().enumerate() {
+        let ends_differ = !old.is_empty() && !new.is_empty() && old.ends_with('\n') != new.ends_with('\n');
+        let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        for (position, hunk) in similar::group_diff_ops(edits(&old, &new), 1).iter().enumerate() {
             if position > 0 {
                 self.push(Status::Unchanged, depth, "…", "");
             }
-            for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
-                let status = match change.tag() {
-                    ChangeTag::Delete => Status::Removed,
-                    ChangeTag::Insert => Status::Added,
-                    ChangeTag::Equal => Status::Unchanged,
+            for (tag, before, after) in hunk.iter().map(DiffOp::as_tag_tuple) {
+                let runs = match tag {
+                    DiffTag::Equal => [(Status::Unchanged, &old[before]), (Status::Unchanged, &[][..])],
+                    _ => [(Status::Removed, &old[before]), (Status::Added, &new[after])],
                 };
-                let remark = if change.missing_newline()
-                    && old.ends_with('\n') != new.ends_with('\n')
-                    && !old.is_empty()
-                    && !new.is_empty()
-                {
-                    "no line break at the end"
-                } else {
-                    ""
-                };
-                self.push(status, depth, &clipped(change.value().trim_end_matches('\n'), 4 * WIDTH), remark);
+                for (status, line) in runs.into_iter().flat_map(|(status, lines)| lines.iter().map(move |line| (status, line))) {
+                    let remark = if ends_differ && !line.ends_with('\n') { "no line break at the end" } else { "" };
+                    self.push(status, depth, &clipped(line.trim_end_matches('\n'), 4 * WIDTH), remark);
+                }
             }
         }
     }

@@ -48,9 +48,11 @@ impl Link {
     }
 
     fn spawn(&self) {
-        let Ok(worker) = Worker::new(&super::app::asset("worker.js")) else {
+        let Ok(worker) = Worker::new(&super::app::asset("plansift.js")) else {
             return self.tell(News::Failure(NOT_STARTED));
         };
+        // Its script waits for this to start.
+        worker.post_message(&wasm_bindgen::module()).unwrap_throw();
         let (on_message, on_error) = (self.clone(), self.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |event| {

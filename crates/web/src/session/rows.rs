@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 300;
 
 fn rule(trail: &[&Node]) -> Option<String> {
     let is_ignorable = trail.last().is_some_and(|node| node.status.matters() || node.status == Status::Spurious);
-    narrowest_rule(trail).filter(|_| is_ignorable).map(|offer| offer.rule)
+    narrowest_rule(trail).filter(|_| is_ignorable).map(|offer| printable(&offer.rule).into_owned())
 }
 
 fn remarks(node: &Node) -> Vec<String> {

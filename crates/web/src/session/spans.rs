@@ -1,7 +1,8 @@
 //! Marks where two values differ, and shortens them so that the difference stays in view.
 
+use plansift_core::edits;
 use plansift_core::report::{Shown, printable};
-use similar::{ChangeTag, TextDiff};
+use similar::{DiffOp, DiffTag};
 
 use crate::protocol::Span;
 
@@ -66,10 +67,9 @@ fn compare(old: &str, new: &str) -> [Vec<Span>; 2] {
         sides.iter_mut().zip(middles).for_each(|(side, middle)| push(side, middle, true));
     } else {
         let [old, new] = middles.map(words);
-        for change in TextDiff::from_slices(&old, &new).iter_all_changes() {
-            let is_on = [change.tag() != ChangeTag::Insert, change.tag() != ChangeTag::Delete];
-            let on = sides.iter_mut().zip(is_on).filter(|(_, is_on)| *is_on);
-            on.for_each(|(side, _)| push(side, change.value(), change.tag() != ChangeTag::Equal));
+        for (tag, before, after) in edits(&old, &new).iter().map(DiffOp::as_tag_tuple) {
+            push(&mut sides[0], &old[before].concat(), tag != DiffTag::Equal);
+            push(&mut sides[1], &new[after].concat(), tag != DiffTag::Equal);
         }
     }
     sides.iter_mut().for_each(|side| push(side, &old[old.len() - end..], false));

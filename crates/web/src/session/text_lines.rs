@@ -1,7 +1,7 @@
 //! Gives a changed multi-line string a child for each line, so that it folds like any other tree.
 
 use plansift_core::report::{Node, Shape, Shown, Status};
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 
 /// Comparing more lines than this could take long, so such a text stays one value.
 const MOST_LINES: usize = 5_000;
@@ -21,7 +21,7 @@ pub fn split(node: &mut Node) {
         return;
     }
     let mut lines = Vec::new();
-    for (tag, before, after) in TextDiff::from_slices(&old, &new).ops().iter().map(|operation| operation.as_tag_tuple())
+    for (tag, before, after) in plansift_core::edits(&old, &new).iter().map(|operation| operation.as_tag_tuple())
     {
         for offset in 0..before.len().max(after.len()) {
             let mut line = Node::default();

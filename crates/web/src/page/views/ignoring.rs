@@ -60,7 +60,7 @@ fn Editor() -> impl IntoView {
     let file = app.part(|screen| screen.head.as_ref()?.resource.ignoring.file.clone());
     let (area, folder) = (NodeRef::<Textarea>::new(), NodeRef::<Input>::new());
     Effect::new(move || {
-        revision.track();
+        revision.get();
         area.get().into_iter().for_each(|area| area.set_value(&text.get_untracked()));
     });
     let choose_folder = move |_| {

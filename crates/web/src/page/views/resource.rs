@@ -18,7 +18,7 @@ pub fn ResourcePane() -> impl IntoView {
     let selected = app.part(|screen| Some((screen.overview.as_ref()?.number, screen.head.as_ref()?.index)));
     let (tab, pane) = (app.part(|screen| screen.options.tab), NodeRef::<Main>::new());
     Effect::new(move || {
-        selected.track();
+        selected.get();
         pane.get().into_iter().for_each(|pane| pane.set_scroll_top(0));
     });
     let is_editing = Memo::new(move |_| tab.get() == Tab::Ignore);

@@ -23,7 +23,7 @@ pub fn Sidebar() -> impl IntoView {
     let (search, has_query) = (NodeRef::<Input>::new(), app.part(|screen| !screen.options.query.is_empty()));
     let review = app.part(|screen| screen.overview.as_ref().map(|overview| overview.number));
     Effect::new(move || {
-        review.track();
+        review.get();
         search.get().filter(|_| !has_query.get()).into_iter().for_each(|input| input.set_value(""));
     });
     let key = |item: &Item| serde_json::to_string(item).unwrap_or_default();

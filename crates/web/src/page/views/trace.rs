@@ -14,7 +14,7 @@ pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
         (app.part(|screen| screen.traffic.traces.clone()), app.part(|screen| screen.traffic.trace_problem.clone()));
     let selected = app.part(|screen| screen.head.as_ref().map(|head| head.index));
     Effect::new(move || {
-        selected.track();
+        selected.get();
         app.send(Action::Trace(url.get()));
     });
     let hint = move || {

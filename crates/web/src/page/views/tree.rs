@@ -17,7 +17,7 @@ pub fn Tree() -> impl IntoView {
     let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
     let viewport = Viewport::new(total, shown, Action::RowsInView);
     Effect::new(move || {
-        jumps.track();
+        jumps.get();
         if let Some(row) = cursor.get_untracked() {
             viewport.bring_into_view(row);
             focus("[role=treegrid]");

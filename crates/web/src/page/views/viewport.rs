@@ -44,7 +44,7 @@ impl Viewport {
         // The listeners go when the view does.
         StoredValue::new_local(["scroll", "resize"].map(listen));
         Effect::new(move || {
-            (total.track(), shown.track());
+            let _ = (total.get(), shown.get());
             request_animation_frame(check);
         });
         viewport

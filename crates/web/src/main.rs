@@ -3,7 +3,12 @@
 //! The page sends actions and draws screens. The worker holds the plan and all that the user has
 //! opened or typed, and sends only what is in view.
 
-pub mod page;
+mod page;
 mod protocol;
 mod session;
-pub mod worker;
+mod worker;
+
+/// One program serves as both, so that what they share is downloaded and compiled once.
+fn main() {
+    if web_sys::window().is_some() { page::start() } else { worker::start() }
+}

@@ -1,3 +1,0 @@
-fn main() {
-    plansift_web::worker::start();
-}

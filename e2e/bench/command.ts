@@ -1,0 +1,50 @@
+/** The command against Python's JSON parser, and against itself at ten times the size. */
+import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../site.ts";
+import { input, type InputName } from "./inputs.ts";
+import { median, reportRatio } from "./measure.ts";
+
+const RUNS = 11;
+/** Runs a command, and prints its milliseconds and peak megabytes. */
+const METER = `
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+assert status == 0
+print((time.perf_counter() - start) * 1e3, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)`;
+
+// The interpreter itself, not a version manager's shim, which would add its own start-up.
+const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+
+function plansift(name: InputName): string[] {
+  return [join(root, "target/release/plansift"), input(name), "--format", "json"];
+}
+
+/** The median time and memory of each command. They take turns, so that both meet the same machine. */
+function sideBySide(...commands: string[][]): { time: number[]; memory: number[] } {
+  const run = (command: string[]): number[] =>
+    execFileSync(python, ["-S", "-c", METER, ...command], { encoding: "utf8" }).split(" ").map(Number);
+  const rounds = Array.from({ length: RUNS }, () => commands.map(run));
+  const medians = (part: number): number[] => commands.map((_, at) => median(rounds.map((round) => round[at][part])));
+  return { time: medians(0), memory: medians(1) };
+}
+
+export function benchCommand(): void {
+  const path = input("scale-200");
+  const parser = [python, "-c", "import json,sys; json.load(open(sys.argv[1]))", path];
+  const { time, memory } = sideBySide(plansift("scale-200"), parser);
+  reportRatio("Command: `scale-200` to JSON, against Python's `json.load`", time, 0.5, "ms");
+  reportRatio("Command: its memory, against the file", [memory[0], statSync(path).size / 1e6], 4, "MB");
+  const pairs: [string, InputName, InputName][] = [
+    ["blocks in one gateway", "sites-2000", "sites-200"],
+    ["resources", "monorepo-5000", "monorepo-500"],
+  ];
+  for (const [what, large, small] of pairs) {
+    const scaled = sideBySide(plansift(large), plansift(small));
+    reportRatio(`Command: ten times the ${what}, time`, scaled.time, 12, "ms");
+    reportRatio(`Command: ten times the ${what}, memory`, scaled.memory, 12, "MB");
+  }
+}

@@ -1,0 +1,106 @@
+/** Large plans, built from the fixtures. */
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fixture, root } from "../site.ts";
+
+type Json = Record<string, unknown>;
+interface Change extends Json {
+  address: string;
+  change: Json & { before: Json; after: Json };
+}
+interface Plan extends Json {
+  resource_changes: Change[];
+  configuration: { root_module: Json };
+}
+
+const MEGABYTE = 1_000_000;
+
+function planOf(name: string): Plan {
+  return JSON.parse(fixture(`${name}/plan.json`).toString()) as Plan;
+}
+
+/** As Terraform writes it: each object stands again in `planned_values` and `prior_state`. */
+function assemble(changes: Change[]): string {
+  const state = (side: "before" | "after"): Json => ({
+    root_module: {
+      resources: changes.map(({ change, ...identity }) => ({
+        ...identity,
+        values: change[side],
+        sensitive_values: change[`${side}_sensitive`],
+      })),
+    },
+  });
+  return JSON.stringify({
+    ...planOf("small"),
+    planned_values: state("after"),
+    resource_changes: changes,
+    prior_state: { format_version: "1.0", values: state("before") },
+  });
+}
+
+/** A copy with its own address, ids and secrets. */
+function numbered(template: Change, number: number): Change {
+  const text = JSON.stringify(template).replaceAll("rg-edge", `rg-${number}`).replaceAll("CANARY", `CANARY${number}`);
+  return { ...(JSON.parse(text) as Change), address: `module.unit[${number}].${template.address}` };
+}
+
+function still(template: Change): Change {
+  const { before, before_sensitive } = template.change;
+  const sides = { before, after: before, after_unknown: {}, before_sensitive, after_sensitive: before_sensitive };
+  return { ...template, change: { actions: ["no-op"], ...sides } };
+}
+
+/** One resource in twenty changes. The mix of types makes 5,000 of them about 100 MB. */
+function monorepo(resources: number): string {
+  const mix = ["function-edit-among-drift", "nsg-add-rule", "small", "firewall-insert-collection", "add-site"];
+  const more = ["web-app-external-keys", "vnet-add-subnet", "waf-insert-rule", "route-table-edit"];
+  const templates = [...mix, ...more].map((name) => planOf(name).resource_changes[0]);
+  const change = (number: number): Change => {
+    const template = templates[number % templates.length];
+    return numbered(number % 20 === 0 ? template : still(template), number);
+  };
+  return assemble(Array.from({ length: resources }, (_, number) => change(number)));
+}
+
+function gateways(megabytes: number): string {
+  const [template] = planOf("hidden-in-30-sites").resource_changes;
+  const length = Math.round((megabytes * MEGABYTE) / assemble([template, template]).length) * 2;
+  return assemble(Array.from({ length }, (_, number) => numbered(template, number)));
+}
+
+/** The 200-site gateway, with each of its sets repeated under new names and hosts. */
+function widened(times: number): string {
+  const [template] = planOf("scale-200").resource_changes;
+  const isRepeated = (value: unknown): value is Json[] => Array.isArray(value) && value.length > 20;
+  const copy = (blocks: Json[], round: number): Json[] => {
+    const text = JSON.stringify(blocks).replace(/(site-?\d+)/g, `$1x${round}`);
+    const renumbered = text.replace(/"priority":(\d+)/g, (_, priority) => `"priority":${Number(priority) + round * 20_000}`);
+    return JSON.parse(renumbered) as Json[];
+  };
+  for (const part of Object.values(template.change) as Json[]) {
+    for (const [name, blocks] of Object.entries(part)) {
+      if (isRepeated(blocks)) part[name] = Array.from({ length: times }, (_, round) => copy(blocks, round)).flat();
+    }
+  }
+  return assemble([template]);
+}
+
+const BUILDERS = {
+  "scale-200": () => fixture("scale-200/plan.json"),
+  "monorepo-500": () => monorepo(500),
+  "monorepo-5000": () => monorepo(5000),
+  gateways: () => gateways(100),
+  "sites-200": () => widened(1),
+  "sites-2000": () => widened(10),
+};
+
+export type InputName = keyof typeof BUILDERS;
+
+/** The input's path. It is built on first use. */
+export function input(name: InputName): string {
+  const folder = join(root, "target", "bench");
+  const path = join(folder, `${name}.json`);
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, BUILDERS[name]());
+  return path;
+}

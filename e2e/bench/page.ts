@@ -1,0 +1,115 @@
+/** The page against the browser's own JSON parser, and how it answers while in use. */
+import { chromium, type Browser, type Page } from "@playwright/test";
+import { statSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { executablePath } from "../browser.ts";
+import { serve } from "../site.ts";
+import { input, type InputName } from "./inputs.ts";
+import { median, report, reportRatio } from "./measure.ts";
+
+const RUNS = 5;
+
+/** Defined as text, because the page must get it as it is written. */
+const HELPERS = `
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  async function timed(act, isDone) {
+    const start = performance.now();
+    await new Promise((resolve) => {
+      const observer = new MutationObserver(() => isDone() && (observer.disconnect(), resolve()));
+      observer.observe(document.body, { childList: true, subtree: true, characterData: true });
+      act();
+    });
+    await painted();
+    return performance.now() - start;
+  }
+  const file = () => document.getElementById("bench").files[0];
+  function drop() {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(file());
+    const act = () => document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    return timed(act, () => document.querySelector(".row[data-status]"));
+  }
+  async function parse() {
+    const start = performance.now();
+    JSON.parse(await file().text());
+    return performance.now() - start;
+  }
+  function whatIf(list) {
+    const editor = Object.assign(document.getElementById("rules"), { value: list });
+    const act = () => editor.dispatchEvent(new Event("input", { bubbles: true }));
+    return timed(act, () => document.querySelector(".result pre")?.textContent.includes(list));
+  }
+  const longTasks = [0];
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });`;
+
+async function freshPage(browser: Browser, url: string, path: string): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(`${HELPERS}; Object.assign(window, { drop, parse, whatIf, longTasks });`);
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.evaluate(`document.body.append(Object.assign(document.createElement("input"), { id: "bench", type: "file" }))`);
+  await page.locator("#bench").setInputFiles(path);
+  return page;
+}
+
+/** The worker's WebAssembly memory, which never shrinks, and the one buffer that the file passes through. */
+async function workerMegabytes(page: Page, fileBytes: number): Promise<number> {
+  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + fileBytes) / 1e6;
+}
+
+async function use(page: Page): Promise<{ whatIf: number; longestTask: number }> {
+  await page.evaluate("longTasks.splice(1)");
+  await page.getByRole("button", { name: "Expand all" }).click();
+  for (const x of [900, 100]) {
+    await page.mouse.move(x, 600);
+    for (let step = 0; step < 10; step++) await page.mouse.wheel(0, 700).then(() => page.waitForTimeout(50));
+  }
+  for (const key of "jjkk") await page.keyboard.press(key, { delay: 100 });
+  await page.getByRole("searchbox").pressSequentially("example", { delay: 80 });
+  await page.getByRole("button", { name: "Clear the search" }).click({ timeout: 120_000 });
+  await page.getByRole("tab", { name: "Ignore changes" }).click();
+  await page.locator("#rules").pressSequentially("[name]", { delay: 80 });
+  await page.locator(".result pre").waitFor({ timeout: 120_000 });
+  const whatIfs: number[] = [];
+  for (const rule of ["probe", "tags", "http_listener", "sku", "backend_http_settings"]) {
+    whatIfs.push(await page.evaluate<number>(`whatIf("[${rule}]")`));
+  }
+  return { whatIf: median(whatIfs), longestTask: await page.evaluate<number>("Math.max(...longTasks)") };
+}
+
+async function benchInput(browser: Browser, url: string, name: InputName, title: string, goal: number): Promise<void> {
+  const path = input(name);
+  const bytes = statSync(path).size;
+  const samples: Record<string, number[]> = { drop: [], parse: [] };
+  for (let run = 0; run < RUNS; run++) {
+    for (const work of ["drop", "parse"]) {
+      const page = await freshPage(browser, url, path);
+      samples[work].push(await page.evaluate<number>(`${work}()`));
+      await page.close();
+    }
+  }
+  const times = [median(samples.drop), median(samples.parse)];
+  reportRatio(`Page: ${title} (${(bytes / 1e6).toFixed(1)} MB), against \`JSON.parse\``, times, goal, "ms");
+  const page = await freshPage(browser, url, path);
+  await page.evaluate("drop()");
+  const { whatIf, longestTask } = await use(page);
+  if (name === "gateways") reportRatio("… its memory, against the file", [await workerMegabytes(page, bytes), bytes / 1e6], 4, "MB");
+  report("… longest main-thread task in use", longestTask, 50, "ms", longestTask ? "" : "none reached 50 ms");
+  report("… from typing a rule to the painted what-if", whatIf, 100, "ms");
+  await page.close();
+}
+
+export async function benchPage(): Promise<void> {
+  const [site, browser] = await Promise.all([serve(), chromium.launch({ executablePath })]);
+  await benchInput(browser, site.url, "scale-200", "`scale-200`", 4);
+  await benchInput(browser, site.url, "monorepo-5000", "5,000 resources, 5% changed", 1.5);
+  await benchInput(browser, site.url, "gateways", "noisy gateways only", 4);
+
+  const page = await browser.newPage();
+  const urls = new Set<string>();
+  page.on("request", (request) => urls.add(request.url()));
+  await page.goto(site.url, { waitUntil: "networkidle" });
+  const sizes = await Promise.all([...urls].map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length));
+  report("Download before the first drop, gzipped", sizes.reduce((sum, size) => sum + size) / 1000, 900, "kB");
+  await browser.close();
+  site.close();
+}
