@@ -51,9 +51,9 @@ async function freshPage(browser: Browser, url: string, path: string): Promise<P
   return page;
 }
 
-/** The worker's WebAssembly memory, which never shrinks, and the one buffer that the file passes through. */
+/** The worker's WebAssembly memory, which never shrinks, and the two copies that the file passes through. */
 async function workerMegabytes(page: Page, fileBytes: number): Promise<number> {
-  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + fileBytes) / 1e6;
+  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + 2 * fileBytes) / 1e6;
 }
 
 async function use(page: Page): Promise<{ whatIf: number; longestTask: number }> {

@@ -13,6 +13,9 @@ use plansift_core::{Error, Review};
 
 use arguments::{Arguments, Format};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Room for the deepest plan that is accepted, which some systems' main thread lacks.
@@ -53,7 +56,6 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         let traces = Some(review.trace(None, url)?).filter(|traces| !traces.is_empty());
         report.traces.extend(traces.ok_or("The plan has no Application Gateway to trace through. Leave out --trace.")?);
     }
-    drop(review);
     match print(&report, arguments.format) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             return Err(format!("Cannot write the report: {error}.").into());
@@ -61,6 +63,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         _ => {}
     }
     let summary = report.summary();
+    // The process ends here, and freeing a large report piece by piece takes a while.
+    std::mem::forget((review, report));
     Ok(ExitCode::from(match arguments.detailed_exitcode {
         true if summary.has_errors() => 3,
         true if summary.has_changes() => 2,

@@ -47,11 +47,6 @@ pub enum Error {
     /// A value in the plan cannot be read.
     #[error("A value or mask in the plan is malformed. {MAKE_PLAN}")]
     Malformed,
-    /// The bytes are not Unicode text.
-    #[error(
-        "The text is not valid UTF-8 or UTF-16, so differences could be lost. Save it as UTF-8, or write it again with `terraform show -json tfplan > plan.json`."
-    )]
-    Encoding,
     /// The input is past [`MAX_BYTES`].
     #[error("The input is larger than the limit of {} MB. Plan a part at a time with `terraform plan -target=...`, or open fewer files at once.", MAX_BYTES / 1_000_000)]
     TooLarge,

@@ -39,6 +39,7 @@ mod error;
 mod glob;
 mod ignore;
 mod mask;
+mod order;
 mod plan;
 pub mod report;
 mod review;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::gateway::*;
 use super::{Proposal, references};
 use crate::diff::Differ;
+use crate::order::distinct;
 use crate::plan::Path;
 use crate::report::{Action, Finding, Severity};
 use crate::value::Value;
@@ -14,10 +15,12 @@ const TAGS: [&str; 3] = ["managed-by-k8s-ingress", "ingress-for-aks-cluster-id",
 const TYPES: [&str; 10] = [POOL, SETTINGS, PORT, LISTENER, PROBE, REDIRECT, RULE, REWRITE, CERTIFICATE, PATH_MAP];
 /// Longer names are cut to this length, and end in a hash.
 const LONGEST_NAME: usize = 80;
+/// Each controller has one, and each name is held against all.
+const MOST_PREFIXES: usize = 100;
 
 pub(super) struct Agic {
     /// What `APPGW_CONFIG_NAME_PREFIX` puts before its names.
-    prefixes: BTreeSet<String>,
+    prefixes: Vec<String>,
 }
 
 fn without_hash(name: &str) -> Option<&str> {
@@ -39,9 +42,10 @@ fn telltale_prefix<'n>(block_type: &str, name: &'n str) -> Option<&'n str> {
 impl Agic {
     pub fn find(gateway: &Gateway) -> Option<Self> {
         let named = gateway.blocks_of(&TYPES).filter_map(|block| telltale_prefix(block.block_type, block.name()));
-        let mut prefixes: BTreeSet<String> = named.take(1000).map(str::to_owned).collect();
+        let mut prefixes = distinct(named.map(str::to_owned));
+        prefixes.truncate(MOST_PREFIXES);
         if prefixes.is_empty() && TAGS.iter().any(|tag| gateway.value.get("tags").member(tag).is_some()) {
-            prefixes.insert(String::new());
+            prefixes.push(String::new());
         }
         (!prefixes.is_empty()).then_some(Self { prefixes })
     }
@@ -108,7 +112,7 @@ pub(super) fn wipe(gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
         return (!tags.is_empty()).then(|| Finding::new("agic-wipe", Severity::Warning, message, cure));
     }
     let is_lost = |block: &Block| matches!(after.counterpart(block), Link::Missing);
-    let kept: BTreeSet<&str> = after
+    let kept: foldhash::HashSet<&str> = after
         .blocks(RULE)
         .iter()
         .filter_map(|rule| after.listener_of(rule).block())
@@ -143,7 +147,8 @@ pub(super) fn proposal<'a>(
 ) -> Option<Proposal> {
     let [before, after] = gateways;
     let agic = Agic::find(before).filter(|_| after.value.is_object())?;
-    let mut types: BTreeSet<&str> = agic.blocks(before).map(|block| block.block_type).collect();
+    let mut types = BTreeSet::new();
+    types.extend(agic.blocks(before).map(|block| block.block_type));
     let dangles =
         references::dangling(after).any(|(block, it)| types.contains(block.block_type) || types.contains(it.target));
     if agic.lost_blocks(gateways).is_empty() && lost_tags(gateways).is_empty() && !dangles {

@@ -1,6 +1,7 @@
 //! App settings and tags that have a second author: the provider, a deploy tool or Azure.
 
 use super::{Proposal, Versions};
+use crate::order::Order;
 use crate::plan::Path;
 use crate::report::{Action, BlockRef, Finding, Node, Origin, Reason, Resource, Severity, Status};
 use crate::words::{code, listed, some_of, verb};
@@ -38,7 +39,7 @@ pub(super) fn findings(versions: &Versions, resource: &Resource) -> Vec<Finding>
     let keys = if resource.action == Action::Update { outside_keys(&resource.diff) } else { Vec::new() };
     if !keys.is_empty() && versions.resource_type != super::GATEWAY {
         let mut losses: Vec<&str> = keys.iter().filter_map(|(map, key)| outside_owner(map, key)).collect();
-        losses.sort_unstable_by(|a, b| b.cmp(a));
+        losses.order_by(|a, b| b.cmp(a));
         losses.dedup();
         let names: Vec<String> = keys.iter().map(|(_, key)| code(key)).collect();
         let was = verb(names.len(), "was", "were");

@@ -1,6 +1,6 @@
 //! One version of a gateway, with its blocks found by name.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashMap;
 
@@ -61,6 +61,8 @@ pub(super) const MISSING: u64 = 1;
 pub(super) struct Block<'v> {
     pub block_type: &'static str,
     pub value: &'v Value<'v>,
+    pub references: Vec<Reference<'v>>,
+    identity: u64,
     deep_fingerprint: OnceCell<Option<u64>>,
     essence: OnceCell<Option<u64>>,
 }
@@ -85,7 +87,7 @@ impl<'v> Block<'v> {
 
     /// The same for the block's other version, and for its name when masked.
     pub fn identity(&self) -> u64 {
-        hash((self.block_type, name_hash(self.get("name"))))
+        self.identity
     }
 
     pub fn is_listener(&self) -> bool {
@@ -124,7 +126,11 @@ pub(super) fn says(value: &Value, keyword: &str) -> bool {
 
 /// None for a name that is unset, unknown, or damaged by a log's mask.
 pub(super) fn name_hash(name: &Value) -> Option<u64> {
-    Some(name.sealed().filter(|name| name.satisfies(|name| !name.is_empty() && !name.contains("***")))?.folded_hash())
+    Some(
+        name.sealed()
+            .filter(|name| name.satisfies(|name| !name.is_empty() && !(name.contains('*') && name.contains("***"))))?
+            .folded_hash(),
+    )
 }
 
 /// Where a name leads.
@@ -154,6 +160,7 @@ pub(super) struct Gateway<'v> {
     pub value: &'v Value<'v>,
     differ: Differ<'v>,
     types: HashMap<&'static str, Blocks<'v>>,
+    own_fingerprints: RefCell<HashMap<&'static str, Option<u64>>>,
 }
 
 impl<'v> Gateway<'v> {
@@ -162,20 +169,28 @@ impl<'v> Gateway<'v> {
             let collection = value.get(block_type);
             let mut blocks = Blocks { has_unknown_names: collection.is_unknown(), ..Blocks::default() };
             for value in collection.items() {
-                match name_hash(value.get("name")) {
+                let name = name_hash(value.get("name"));
+                match name {
                     Some(name) => _ = blocks.by_name.entry(name).or_insert(blocks.all.len()),
                     None => blocks.has_unknown_names = true,
                 }
                 blocks.all.extend(value.is_object().then(|| Block {
                     block_type,
                     value,
+                    references: references::of(block_type, value),
+                    identity: hash((block_type, name)),
                     deep_fingerprint: OnceCell::new(),
                     essence: OnceCell::new(),
                 }));
             }
             (block_type, blocks)
         };
-        Self { value, differ, types: NAMED_TYPES.into_iter().map(index).collect() }
+        Self {
+            value,
+            differ,
+            own_fingerprints: RefCell::default(),
+            types: NAMED_TYPES.into_iter().map(index).collect(),
+        }
     }
 
     pub fn blocks(&self, block_type: &str) -> &[Block<'v>] {
@@ -209,14 +224,15 @@ impl<'v> Gateway<'v> {
 
     /// What a block's `TYPE_name` attribute leads to.
     pub fn named(&self, holder: &Block, block_type: &str) -> Link<'_> {
-        self.follow(holder.get(&format!("{block_type}_name")), block_type)
+        let reference = holder.references.iter().find(|it| it.attribute.strip_suffix("_name") == Some(block_type));
+        reference.map_or(Link::Unset, |reference| self.follow(reference.name, block_type))
     }
 
     /// The references that requests really follow from this block.
     pub fn live_references<'g>(&'g self, block: &'g Block<'g>) -> impl Iterator<Item = (Reference<'g>, Link<'g>)> {
-        let is_idle =
-            |reference: &Reference| block.is_path_based() && ![LISTENER, PATH_MAP].contains(&reference.target);
-        let live = references::of(block).into_iter().filter(move |reference| !is_idle(reference));
+        let is_path_based = block.is_path_based();
+        let is_idle = move |reference: &Reference| is_path_based && ![LISTENER, PATH_MAP].contains(&reference.target);
+        let live = block.references.iter().copied().filter(move |reference| !is_idle(reference));
         live.map(|reference| (reference, self.follow(reference.name, reference.target)))
     }
 
@@ -239,11 +255,13 @@ impl<'v> Gateway<'v> {
 
     /// The same for an attribute of the gateway itself.
     pub fn own_fingerprint(&self, attribute: &'static str) -> Option<u64> {
-        let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
-        let is_blank = value.is_blank()
-            || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
-        (!self.differ.has_unknown_input(value, place))
-            .then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
+        *self.own_fingerprints.borrow_mut().entry(attribute).or_insert_with(|| {
+            let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
+            let is_blank = value.is_blank()
+                || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
+            (!self.differ.has_unknown_input(value, place))
+                .then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
+        })
     }
 
     /// Covers the block and all that it refers to. References form no cycle.
@@ -260,7 +278,7 @@ impl<'v> Gateway<'v> {
     /// What the block does to a request, whatever it and its neighbours are called.
     pub fn essence(&self, block: &Block) -> Option<u64> {
         *block.essence.get_or_init(|| {
-            let references = references::of(block);
+            let references = &block.references;
             let mut left_out: Vec<&str> = references.iter().map(|reference| reference.attribute).collect();
             left_out.dedup();
             // Network interfaces join a pool by name, and Azure does not return a certificate's data.

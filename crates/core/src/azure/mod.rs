@@ -21,13 +21,12 @@ use gateway::{Gateway, NAMED_TYPES};
 pub(crate) const GATEWAY: &str = "azurerm_application_gateway";
 
 /// A resource before and after, with any what-if applied.
-#[derive(Clone, Copy)]
 pub(crate) struct Versions<'v> {
-    pub resource_type: &'v str,
-    pub schema: &'v Schema,
-    pub differ: Differ<'v>,
-    pub before: &'v Value<'v>,
-    pub after: &'v Value<'v>,
+    resource_type: &'v str,
+    schema: &'v Schema,
+    differ: Differ<'v>,
+    after: &'v Value<'v>,
+    gateways: Option<[Gateway<'v>; 2]>,
 }
 
 /// Paths worth ignoring together.
@@ -38,8 +37,14 @@ pub(crate) struct Proposal {
 }
 
 impl<'v> Versions<'v> {
-    fn gateways(&self) -> Option<[Gateway<'v>; 2]> {
-        (self.resource_type == GATEWAY).then(|| [self.before, self.after].map(|value| Gateway::new(value, self.differ)))
+    pub fn new(resource_type: &'v str, schema: &'v Schema, differ: Differ<'v>, sides: [&'v Value<'v>; 2]) -> Self {
+        let gateways = (resource_type == GATEWAY).then(|| sides.map(|value| Gateway::new(value, differ)));
+        Self { resource_type, schema, differ, after: sides[1], gateways }
+    }
+
+    /// Whether there can be any proposal.
+    pub fn may_have_second_author(&self) -> bool {
+        self.gateways.as_ref().is_none_or(|[before, _]| agic::Agic::find(before).is_some())
     }
 
     /// Adds findings and, with enough detail, routes and links.
@@ -47,19 +52,19 @@ impl<'v> Versions<'v> {
         if self.resource_type.starts_with("azurerm_") {
             resource.findings.extend(app_settings::findings(self, resource));
         }
-        let Some(gateways) = self.gateways() else { return };
+        let Some(gateways) = &self.gateways else { return };
         let changes = Changes::new(&resource.diff, resource.action);
-        let mut findings = Vec::from_iter(agic::wipe(&gateways, resource.action));
-        findings.extend(checks::findings(&gateways, &changes, &resource.forced_by));
+        let mut findings = Vec::from_iter(agic::wipe(gateways, resource.action));
+        findings.extend(checks::findings(gateways, &changes, &resource.forced_by));
         resource.findings.splice(0..0, findings);
         if detail > Detail::Statuses {
-            resource.routes = Some(routes::routes(&gateways, &changes));
+            resource.routes = Some(routes::routes(gateways, &changes));
         }
     }
 
     /// Turns references into links, and says which hosts each block serves.
     pub fn annotate(&self, tree: &mut [Node]) {
-        let Some(gateways) = self.gateways() else { return };
+        let Some(gateways) = &self.gateways else { return };
         let served = gateways.each_ref().map(routes::served_hosts);
         for block_type in tree.iter_mut().filter(|node| NAMED_TYPES.contains(&&*node.name)) {
             for block in &mut block_type.children {
@@ -72,7 +77,7 @@ impl<'v> Versions<'v> {
 
     /// What another system made is not the user's own, even where the plan records no drift.
     pub fn disown(&self, diff: &mut [Node]) {
-        let agic = self.gateways().and_then(|[before, _]| agic::Agic::find(&before));
+        let agic = self.gateways.as_ref().and_then(|[before, _]| agic::Agic::find(before));
         for top in diff {
             for part in top.children.iter_mut().filter(|part| part.sides() == [true, false]) {
                 let is_agics = agic.as_ref().is_some_and(|agic| agic.owns(&top.name, &part.name));
@@ -85,14 +90,14 @@ impl<'v> Versions<'v> {
 
     /// Lists that would stop the plan from wiping what others own. `what_if` gives the `after` for some paths.
     pub fn proposals<'a>(&self, diff: &[Node], what_if: &dyn Fn(&[Path]) -> Value<'a>) -> Vec<Proposal> {
-        match self.gateways() {
-            Some(gateways) => Vec::from_iter(agic::proposal(&gateways, self.differ, what_if)),
+        match &self.gateways {
+            Some(gateways) => Vec::from_iter(agic::proposal(gateways, self.differ, what_if)),
             None if self.resource_type.starts_with("azurerm_") => Vec::from_iter(app_settings::proposal(self, diff)),
             None => Vec::new(),
         }
     }
 
     pub fn trace(&self, request: &Request) -> Vec<Trace> {
-        self.gateways().map(|gateways| routes::trace(&gateways, request)).unwrap_or_default()
+        self.gateways.as_ref().map(|gateways| routes::trace(gateways, request)).unwrap_or_default()
     }
 }

@@ -37,11 +37,7 @@ pub(super) struct Reference<'v> {
 }
 
 fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
-    let is_candidate = attribute.ends_with("_name") || attribute.ends_with("_names");
-    is_candidate
-        .then(|| REFERENCES.binary_search_by_key(&attribute, |(name, _)| name).ok())
-        .flatten()
-        .map(|at| REFERENCES[at])
+    REFERENCES.iter().find(|(name, _)| *name == attribute).copied()
 }
 
 /// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.
@@ -57,9 +53,9 @@ fn rank(block_type: &str) -> u8 {
 }
 
 /// The references of a block, those of its path rules included.
-pub(super) fn of<'v>(block: &Block<'v>) -> Vec<Reference<'v>> {
+pub(super) fn of<'v>(block_type: &str, block: &'v Value<'v>) -> Vec<Reference<'v>> {
     let mut found = Vec::new();
-    for holder in [block.value].into_iter().chain(block.get("path_rule").items()) {
+    for holder in [block].into_iter().chain(block.get("path_rule").items()) {
         for (attribute, value) in holder.members().iter().filter(|(_, value)| !value.is_blank()) {
             let Some((attribute, target)) = lookup(attribute) else { continue };
             let names = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
@@ -68,7 +64,7 @@ pub(super) fn of<'v>(block: &Block<'v>) -> Vec<Reference<'v>> {
     }
     let (attribute, target) = (AUTHENTICATION_CERTIFICATE, AUTHENTICATION_CERTIFICATE);
     found.extend(block.get(attribute).items().iter().map(|it| Reference { attribute, name: it.get("name"), target }));
-    found.retain(|reference| rank(reference.target) > rank(block.block_type));
+    found.retain(|reference| rank(reference.target) > rank(block_type));
     found
 }
 
@@ -91,6 +87,6 @@ pub(super) fn annotate(block: &mut Node) {
 pub(super) fn dangling<'g>(gateway: &'g Gateway) -> impl Iterator<Item = (&'g Block<'g>, Reference<'g>)> {
     let all = gateway
         .blocks_of(&NAMED_TYPES)
-        .flat_map(|block| of(block).into_iter().map(move |reference| (block, reference)));
+        .flat_map(|block| block.references.iter().map(move |reference| (block, *reference)));
     all.filter(|(_, reference)| matches!(gateway.follow(reference.name, reference.target), Link::Missing))
 }

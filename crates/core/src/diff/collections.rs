@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::pairing::{AFTER, BEFORE, Pairing};
 use super::{Detail, Differ, Place, fingerprint, parent, presence, spurious};
+use crate::order::Order;
 use crate::report::{Node, Reason, Shape, Status};
 use crate::schema::{Kind, Source};
 use crate::value::{NULL, Value};
@@ -79,7 +80,7 @@ impl Differ<'_> {
             }
         }
         if place.field.kind == Kind::Set && key.is_some() {
-            children.sort_by(|a, b| a.name.cmp(&b.name));
+            children.order_by(|a, b| a.name.cmp(&b.name));
         }
         (children, moved.contains(&true))
     }

@@ -26,10 +26,19 @@ use crate::value::{NULL, Value, aligned};
 pub(crate) enum Detail {
     /// Names and statuses of what differs.
     Statuses,
-    /// With the values, masked, and with what is unchanged.
+    /// With the values, masked.
+    Differences,
+    /// With what is unchanged too.
     Full,
     /// With masked values in clear.
     Revealed,
+}
+
+impl Detail {
+    /// The least detail that gives the same names and values for what differs.
+    pub fn without_unchanged(self) -> Self {
+        if self == Self::Full { Self::Differences } else { self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +55,8 @@ pub(crate) struct Differ<'d> {
     is_refresh: bool,
     /// Pairing and comparing as Terraform's renderer does.
     is_literal: bool,
+    /// Which of the resource's own attributes are wanted.
+    wanted: &'d dyn Fn(&str) -> bool,
 }
 
 impl<'d> Differ<'d> {
@@ -66,7 +77,12 @@ impl<'d> Differ<'d> {
             detail,
             is_refresh: false,
             is_literal: false,
+            wanted: &|_| true,
         }
+    }
+
+    pub fn only(self, wanted: &'d dyn Fn(&str) -> bool) -> Self {
+        Self { wanted, ..self }
     }
 
     pub fn for_refresh(self) -> Self {
@@ -156,7 +172,9 @@ impl<'d> Differ<'d> {
         let (is_block, element) = (place.is_block(), place.field.map_element());
         let looks_like_block = is_block || (place.is_element && place.field.kind != Kind::Map);
         let mut children = Vec::new();
-        for (name, old_member, new_member) in aligned(old, new) {
+        for (name, old_member, new_member) in
+            aligned(old, new).filter(|(name, ..)| !place.is_root() || (self.wanted)(name))
+        {
             let inner = place.member(name, element.as_ref());
             let child = if is_block {
                 self.attribute([before, after], [old_member, new_member], inner)

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use crate::order::Order;
+
 /// A feature that more elements than this share says little about any, and would make scoring quadratic.
 const COMMON: usize = 32;
 
@@ -65,7 +67,7 @@ impl Pairing {
         }
         let sorted = |side, index| {
             let mut features = features(side, index);
-            features.sort_unstable();
+            features.order();
             features.dedup();
             features
         };
@@ -88,7 +90,7 @@ impl Pairing {
                     .for_each(|&before| *votes.entry(before).or_default() += 1);
             }
             let mut candidates: Vec<_> = votes.into_iter().map(|(before, votes)| (Reverse(votes), before)).collect();
-            candidates.sort_unstable();
+            candidates.order();
             for (_, before) in candidates.into_iter().take(COMMON) {
                 let shared = new.iter().filter(|feature| old[&before].binary_search(feature).is_ok()).count();
                 if shared * 2 + 1 >= new.len().min(old[&before].len()) {
@@ -97,7 +99,7 @@ impl Pairing {
                 }
             }
         }
-        offers.sort_unstable();
+        offers.order();
         for (_, _, before, after) in offers {
             if self.partners[BEFORE][before].is_none() && self.partners[AFTER][after].is_none() {
                 self.join(before, after);

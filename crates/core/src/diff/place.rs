@@ -37,6 +37,10 @@ impl<'p> Place<'p> {
         self.field.has_blocks() && self.field.kind != Kind::Map && !self.is_in_document
     }
 
+    pub(super) fn is_root(&self) -> bool {
+        self.depth == 0
+    }
+
     /// Inside a nested block.
     pub(super) fn is_nested(&self) -> bool {
         self.depth > 1

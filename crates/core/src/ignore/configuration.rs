@@ -7,6 +7,7 @@ use hcl_edit::structure::Block;
 
 use super::syntax::is_tame;
 use crate::Error;
+use crate::order::distinct;
 use crate::plan::address;
 
 const LARGEST_FILE: usize = 10_000_000;
@@ -91,8 +92,8 @@ pub(crate) struct Configuration {
 impl Configuration {
     /// A file that is given again takes the place of its earlier self.
     pub fn add(&mut self, files: Vec<TfFile>) {
-        let names: BTreeSet<&str> = files.iter().map(|file| &*file.name).collect();
-        self.files.retain(|earlier| !names.contains(&*earlier.name));
+        let names = distinct(files.iter().map(|file| &*file.name));
+        self.files.retain(|earlier| names.binary_search(&&*earlier.name).is_err());
         *self = Self { files: std::mem::take(&mut self.files).into_iter().chain(files).collect(), ..Self::default() };
         for (number, file) in self.files.iter().enumerate() {
             self.roots.insert(file.folder.clone());
@@ -112,16 +113,17 @@ impl Configuration {
         }
         let address = address::without_keys(address);
         let mut rest = &*address;
-        let mut folders: BTreeSet<&String> = self.roots.iter().collect();
+        let mut folders: Vec<&String> = self.roots.iter().collect();
         while let Some((module, inner)) = rest.strip_prefix("module.").and_then(|rest| rest.split_once('.')) {
             let called = |folder: &String| self.calls.get(&(folder.clone(), module.to_owned()));
-            folders = folders.into_iter().filter_map(called).flatten().collect();
+            folders = distinct(folders.into_iter().filter_map(called).flatten());
             rest = inner;
         }
         let blocks = self.blocks.get(rest).into_iter().flatten();
         let namesakes: Vec<_> =
             blocks.map(|&(file, at)| (&self.files[file], &*self.files[file].resources[at].1)).collect();
-        let mut found: Vec<_> = namesakes.iter().filter(|(file, _)| folders.contains(&file.folder)).collect();
+        let mut found: Vec<_> =
+            namesakes.iter().filter(|(file, _)| folders.binary_search(&&file.folder).is_ok()).collect();
         let overridden: Vec<_> = found
             .iter()
             .filter(|(file, list)| file.is_override() && *list != "[]")

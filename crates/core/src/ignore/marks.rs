@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::Rules;
+use crate::order::Order;
 use crate::plan::Step;
 use crate::report::{Node, Origin, Shape, Status};
 use crate::words::code;
@@ -42,7 +43,7 @@ impl<'r> Candidates<'r> {
 /// in `remaining` stays as it is.
 pub(crate) fn mark_ignored(remaining: &mut Vec<Node>, planned: Vec<Node>, rules: &Rules) {
     merge(remaining, planned, &Candidates::of(rules));
-    remaining.sort_by(|a, b| a.name.cmp(&b.name));
+    remaining.order_by(|a, b| a.name.cmp(&b.name));
 }
 
 fn merge(remaining: &mut Vec<Node>, planned: Vec<Node>, rules: &Candidates) -> bool {

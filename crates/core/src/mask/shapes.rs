@@ -20,7 +20,9 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 
 /// The secret parts of the text, such as what follows `AccountKey=`.
 pub(super) fn secret_parts(text: &str) -> impl Iterator<Item = &str> {
-    FINDER.find_overlapping_iter(text).filter_map(|found| {
+    // Every shape has one of these. Names and ids, which are most of a plan, have none.
+    let has_joint = text.bytes().fold(false, |found, byte| found | matches!(byte, b'=' | b':' | b'>' | b' '));
+    has_joint.then(|| FINDER.find_overlapping_iter(text)).into_iter().flatten().filter_map(|found| {
         let (before, after) = (&text[..found.start()], &text[found.end()..]);
         let part = match found.pattern().as_usize() {
             0 => url_password(after)?,

@@ -1,12 +1,12 @@
-//! Finds the JSON documents in a file as it really arrives: in any Unicode encoding, between the
-//! lines of a CI log, or several in a row.
+//! Finds the JSON documents in a file as it really arrives: between the lines of a CI log, or
+//! several in a row.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::envelope::Envelope;
-use super::{Plan, outline};
-use crate::{Error, MAX_BYTES};
+use super::{LOG_MASK, Plan, UNDECODED, outline};
+use crate::Error;
 
 /// What one file holds.
 #[derive(Default)]
@@ -17,24 +17,12 @@ pub(crate) struct Contents {
     pub reports: Vec<(u64, Range<usize>)>,
 }
 
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let decoded = match encoding_rs::UTF_8.decode(&bytes) {
-        (_, _, true) => return Err(Error::Encoding),
-        (std::borrow::Cow::Borrowed(text), ..) if text.len() == bytes.len() => None,
-        (text, ..) => Some(text.into_owned()),
-    };
-    // Plain UTF-8 keeps its buffer: a plan can be a large part of the memory there is.
-    decoded.map_or_else(|| String::from_utf8(bytes).map_err(|_| Error::Encoding), Ok)
-}
-
-pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Contents, Error> {
-    match &bytes[..] {
-        _ if bytes.len() as u64 > MAX_BYTES => return Err(Error::TooLarge),
-        [b'P', b'K', 3, 4, ..] => return Err(Error::NotAPlan("a binary plan file or another ZIP archive, not JSON")),
-        [0x1f, 0x8b, ..] => return Err(Error::NotAPlan("a gzip archive, which must be unpacked first")),
-        _ => {}
+pub(crate) fn read(name: &str, mut text: String) -> Result<Contents, Error> {
+    if text.starts_with("PK\u{3}\u{4}") {
+        return Err(Error::NotAPlan("a binary plan file or another ZIP archive, not JSON"));
+    } else if text.starts_with("\u{1f}\u{fffd}") {
+        return Err(Error::NotAPlan("a gzip archive, which must be unpacked first"));
     }
-    let mut text = decode(bytes)?;
     let is_log = timestamp_length(&text) > 0;
     if is_log {
         text = text.split_inclusive('\n').map(|line| &line[timestamp_length(line)..]).collect();
@@ -46,7 +34,9 @@ pub(crate) fn read(name: &str, bytes: Vec<u8>) -> Result<Contents, Error> {
     }
     let several = contents.plans.len() > 1;
     for (number, plan) in contents.plans.iter_mut().enumerate() {
-        plan.has_log_masks = is_log && plan.text[plan.extent.clone()].contains("***");
+        let holds =
+            |blot: &&str| memchr::memmem::find(plan.text[plan.extent.clone()].as_bytes(), blot.as_bytes()).is_some();
+        plan.blots = [UNDECODED].into_iter().chain(is_log.then_some(LOG_MASK)).filter(holds).collect();
         if several && plan.name == name {
             plan.name = format!("{name} #{}", number + 1);
         }

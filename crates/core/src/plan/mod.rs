@@ -20,6 +20,11 @@ use crate::value::{Marks, Secrecy, Value};
 /// Where a JSON value stands in the text. Empty if it is absent or null.
 pub(crate) type Span = Range<usize>;
 
+/// What a CI log puts in place of a secret.
+pub(crate) const LOG_MASK: &str = "***";
+/// What decoding puts in place of bytes that are no Unicode.
+pub(crate) const UNDECODED: &str = "\u{fffd}";
+
 pub(crate) struct Plan {
     pub name: String,
     text: Arc<String>,
@@ -27,8 +32,8 @@ pub(crate) struct Plan {
     pub terraform_version: Option<String>,
     pub errored: bool,
     pub incomplete: bool,
-    /// It came from a log, and holds the `***` with which logs mask secrets.
-    pub has_log_masks: bool,
+    /// The marks of lost text that it holds.
+    pub blots: Vec<&'static str>,
     lists_drift: bool,
     pub deferred_invocations: usize,
     pub checks: Span,
@@ -126,6 +131,11 @@ impl Plan {
     /// The unparsed values of a change, for a quick search.
     pub fn raw_values(&self, change: &Change) -> [&str; 2] {
         [self.json(&change.sides.before.value), self.json(&change.sides.after.value)]
+    }
+
+    /// Whether text was lost from a change's values, so that different ones may look the same.
+    pub fn is_blotted(&self, change: &Change) -> bool {
+        self.blots.iter().any(|blot| self.raw_values(change).iter().any(|raw| raw.contains(blot)))
     }
 
     pub fn replace_paths(&self, change: &Change) -> Result<Vec<Path>, Error> {

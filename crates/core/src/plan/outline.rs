@@ -23,7 +23,7 @@ pub(super) fn plan(name: &str, text: &Arc<String>, extent: Range<usize>, envelop
         terraform_version: envelope.terraform_version,
         errored: envelope.errored == Some(true),
         incomplete: envelope.complete == Some(false),
-        has_log_masks: false,
+        blots: Vec::new(),
         lists_drift: envelope.resource_drift.is_some(),
         deferred_invocations: envelope.deferred_action_invocations.map_or(0, |deferred| deferred.len()),
         checks: spans.of(envelope.checks.or(envelope.condition_results)),

@@ -127,7 +127,9 @@ impl Lines {
                     DiffTag::Equal => [(Status::Unchanged, &old[before]), (Status::Unchanged, &[][..])],
                     _ => [(Status::Removed, &old[before]), (Status::Added, &new[after])],
                 };
-                for (status, line) in runs.into_iter().flat_map(|(status, lines)| lines.iter().map(move |line| (status, line))) {
+                for (status, line) in
+                    runs.into_iter().flat_map(|(status, lines)| lines.iter().map(move |line| (status, line)))
+                {
                     let remark = if ends_differ && !line.ends_with('\n') { "no line break at the end" } else { "" };
                     self.push(status, depth, &clipped(line.trim_end_matches('\n'), 4 * WIDTH), remark);
                 }

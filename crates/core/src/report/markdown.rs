@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::inert::{sentence, span};
 use super::{Action, Finding, Report, Resource, Severity, Status, Trace, lines};
+use crate::order::Order;
 use crate::words::{clipped, count, listed, some_of};
 
 /// GitHub's limit for a comment counts characters; no text has more of those than bytes.
@@ -82,7 +83,7 @@ impl Page {
         let (mut paid, mut admitted) = (vec![false; self.frames.len()], vec![false; self.pieces.len()]);
         let mut omitted: BTreeMap<Rank, usize> = BTreeMap::new();
         let mut order: Vec<usize> = (0..self.pieces.len()).collect();
-        order.sort_by_key(|&at| self.pieces[at].rank);
+        order.order_by_key(|&at| self.pieces[at].rank);
         for at in order {
             let Piece { rank, frame, text } = &self.pieces[at];
             let frames = self
@@ -141,7 +142,7 @@ pub(super) fn render(report: &Report) -> String {
     let of_resources =
         resources.iter().flat_map(|resource| resource.findings.iter().map(|finding| (name(resource), finding)));
     let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
-    findings.sort_by_key(|(_, finding)| finding.severity);
+    findings.order_by_key(|(_, finding)| finding.severity);
     let section = page.frame(None, "\n### Findings\n\n", "");
     for (subject, Finding { code, severity, message, cure, .. }) in findings {
         let text = format!(

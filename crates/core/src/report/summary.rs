@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Counts, Finding, Resource, Severity, Verdict};
+use crate::order::Order;
 use crate::words::count;
 
 /// One of the plans that are open.
@@ -87,7 +88,7 @@ impl Summary {
     /// The entries' indexes, by verdict, and within it by how much attention each needs.
     pub fn by_attention(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.entries.len()).collect();
-        order.sort_by_key(|&index| {
+        order.order_by_key(|&index| {
             let entry = &self.entries[index];
             let urgency = [entry.errors > 0, !entry.is_output, entry.action.is_destructive(), entry.warnings > 0];
             let interest = [entry.action == Action::Update, !entry.is_quiet()];

@@ -4,6 +4,8 @@ mod rules;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::plans::Plans;
 use super::{Lens, origins, replace, verdict};
 use crate::Error;
@@ -11,6 +13,7 @@ use crate::azure::{Request, Versions};
 use crate::diff::{Detail, Differ};
 use crate::ignore::{self, Outcome, Rules};
 use crate::mask::{self, MASKED, Secrets};
+use crate::order::Order;
 use crate::plan::{Change, Path, Plan, address};
 use crate::report::{Action, Counts, Finding, Node, Reason, Resource, Status, Trace, Verdict};
 use crate::schema::Schema;
@@ -117,54 +120,64 @@ impl<'r> Analysis<'r> {
     }
 
     fn versions<'v>(&'v self, after: &'v Value<'v>) -> Versions<'v> {
-        let differ = self.differ(after, Detail::Statuses);
-        Versions {
-            resource_type: &self.change.resource_type,
-            schema: &self.schema,
-            differ,
-            before: &self.before,
-            after,
-        }
+        Versions::new(
+            &self.change.resource_type,
+            &self.schema,
+            self.differ(after, Detail::Statuses),
+            [&self.before, after],
+        )
     }
 
     fn outcome(&self) -> Option<Outcome<'r>> {
         self.tried.map(|rules| self.subject().what_if(rules))
     }
 
-    pub fn plain_diff(&self, detail: Detail) -> Vec<Node> {
-        self.differ(&self.planned, detail).resource(&self.before, &self.planned)
+    /// The same resource, with these rules tried on it.
+    pub fn trying(self, tried: Option<&'r Rules>) -> Self {
+        Self { tried, ..self }
     }
 
-    /// The diff against one `after`, with each real change's origin.
-    fn attributed_diff(&self, after: &Value, drift: &[Node], detail: Detail) -> Vec<Node> {
-        let differ = self.differ(after, detail);
-        let mut diff = differ.resource(&self.before, after);
+    /// Before, and as planned.
+    pub fn objects(&self) -> [&Value<'r>; 2] {
+        [&self.before, &self.planned]
+    }
+
+    /// The diff of some attributes against one `after`, with each real change's origin.
+    fn attributed_diff(
+        &self,
+        after: &Value,
+        drift: &[Node],
+        detail: Detail,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Vec<Node> {
+        let mut diff = self.differ(after, detail).only(wanted).resource(&self.before, after);
         if self.plan.reports_drift() && self.before.is_object() && after.is_object() && self.change.output.is_none() {
-            let is_drifted = drift.iter().any(|node| node.status.matters());
-            let net = self.saved.as_ref().filter(|_| is_drifted).map(|saved| differ.resource(saved, after));
+            let drifted: HashSet<&str> =
+                drift.iter().filter(|node| node.status.matters()).map(|node| &*node.name).collect();
+            let is_drifted = |name: &str| drifted.contains(name) && wanted(name);
+            let differ = self.differ(after, detail.without_unchanged()).only(&is_drifted);
+            let net = self.saved.as_ref().map(|saved| differ.resource(saved, after));
             origins::mark_changes(&mut diff, drift, &net.unwrap_or_default());
-            if diff.iter().any(|top| top.children.iter().any(|part| part.sides() == [true, false])) {
-                self.versions(after).disown(&mut diff);
-            }
         }
         diff
     }
 
     fn drift(&self, detail: Detail) -> Vec<Node> {
-        let differ = self.differ(&self.planned, detail).for_refresh();
+        let differ = self.differ(&self.planned, detail.without_unchanged()).for_refresh();
         let mut drift = self.saved.as_ref().map(|saved| differ.resource(saved, &self.before)).unwrap_or_default();
-        drift.iter_mut().for_each(prune_unchanged);
-        drift.retain(|node| node.status != Status::Unchanged);
+        prune_unchanged(&mut drift);
         drift
     }
 
-    fn sift(&self, outcome: Option<&Outcome>, detail: Detail) -> Sifted {
+    fn sift(&self, outcome: Option<&Outcome>, versions: &Versions, detail: Detail) -> Sifted {
+        let after = outcome.map_or(&self.planned, |outcome| &outcome.after);
         let mut drift = self.drift(detail);
-        let mut diff = self.attributed_diff(&self.planned, &drift, detail);
-        if let Some((rules, outcome)) = self.tried.zip(outcome) {
-            let planned = std::mem::replace(&mut diff, self.attributed_diff(&outcome.after, &drift, detail));
-            ignore::mark_ignored(&mut diff, planned, rules);
+        let mut diff = self.attributed_diff(after, &drift, detail, &|_| true);
+        if let Some(rules) = self.tried {
+            let is_affected = |name: &str| after.get(name) != self.planned.get(name);
+            ignore::mark_ignored(&mut diff, self.attributed_diff(&self.planned, &drift, detail, &is_affected), rules);
         }
+        versions.disown(&mut diff);
         let action = outcome.map_or(self.change.action, |outcome| outcome.action);
         let mut findings = Vec::new();
         if action.is_replace() {
@@ -207,7 +220,8 @@ impl<'r> Analysis<'r> {
     pub fn resource(&self, detail: Detail) -> Resource {
         let outcome = self.outcome();
         let after = outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after);
-        let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), detail);
+        let versions = self.versions(after);
+        let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), &versions, detail);
         let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
         if let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.action == Action::Update) {
             resource.action =
@@ -227,12 +241,16 @@ impl<'r> Analysis<'r> {
                 resource.printed.and_then(|printed| verdict::reconciliation(printed, &resource.diff));
         }
         resource.headline = verdict::headline(&resource);
-        self.versions(after).inspect(&mut resource, detail);
-        self.explain_rules(&mut resource, outcome.as_ref(), detail);
+        versions.inspect(&mut resource, detail);
+        self.explain_rules(
+            &mut resource,
+            outcome.as_ref(),
+            detail > Detail::Statuses && versions.may_have_second_author(),
+        );
         if detail > Detail::Statuses {
-            self.versions(after).annotate(&mut resource.diff);
+            versions.annotate(&mut resource.diff);
         }
-        resource.findings.sort_by_key(|finding| finding.severity);
+        resource.findings.order_by_key(|finding| finding.severity);
         resource
     }
 
@@ -241,13 +259,15 @@ impl<'r> Analysis<'r> {
         if resource.action != Action::Read {
             resource.counts = Counts::of(&resource.diff);
         }
-        let is_log_masked =
-            self.plan.has_log_masks && self.plan.raw_values(self.change).iter().any(|raw| raw.contains("***"));
+
         if self.change.deferred.is_some() {
             resource.verdict = Verdict::Unknown;
-        } else if is_log_masked && resource.action == Action::Update && resource.verdict > Verdict::Unknown {
+        } else if resource.action == Action::Update
+            && resource.verdict > Verdict::Unknown
+            && self.plan.is_blotted(self.change)
+        {
             resource.verdict = Verdict::Unknown;
-            resource.details.push("The log masked some of its values, so a real change may be hidden.".to_owned());
+            resource.details.push("Some of its text was lost on the way, so a real change may be hidden.".to_owned());
         } else if resource.action == Action::Update && resource.counts == Counts::default() {
             resource
                 .details
@@ -257,11 +277,12 @@ impl<'r> Analysis<'r> {
 
     pub fn trees(&self, lens: Lens) -> [Vec<Node>; 2] {
         let (outcome, detail) = (self.outcome(), if lens.reveal { Detail::Revealed } else { Detail::Full });
-        let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), detail);
+        let versions = self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after));
+        let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), &versions, detail);
         if lens.as_printed {
             diff = self.differ(&self.planned, detail).as_printed(&self.before, &self.planned, diff);
         }
-        self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after)).annotate(&mut diff);
+        versions.annotate(&mut diff);
         [diff, drift]
     }
 
@@ -275,7 +296,7 @@ impl<'r> Analysis<'r> {
     }
 }
 
-fn prune_unchanged(node: &mut Node) {
-    node.children.retain(|part| part.status != Status::Unchanged || part.moved);
-    node.children.iter_mut().for_each(prune_unchanged);
+fn prune_unchanged(nodes: &mut Vec<Node>) {
+    nodes.retain(|node| node.status != Status::Unchanged || node.moved);
+    nodes.iter_mut().for_each(|node| prune_unchanged(&mut node.children));
 }

@@ -1,10 +1,12 @@
 //! One file, read.
 
-use crate::Error;
+use std::borrow::Cow;
+
 use crate::ignore::TfFile;
 use crate::plan::{Plan, input};
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
+use crate::{Error, MAX_BYTES};
 
 /// What a file holds: plans, a saved report, a provider schema or configuration.
 #[derive(Default)]
@@ -16,16 +18,30 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads a file's bytes. Configuration is known by its name, whose folders say which module it is in.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. Configuration is known by its
+    /// name, whose folders say which module it is in.
     pub fn read(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        Self::parse(name, bytes).map_err(|error| error.in_file(name))
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Error::TooLarge.in_file(name));
+        }
+        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // Unchanged text keeps its buffer: a plan can be a large part of the memory there is.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            text => text.into_owned(),
+        };
+        Self::read_text(name, text)
     }
 
-    fn parse(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+    /// As [`Input::read`], for a file that is already decoded and known to be within [`MAX_BYTES`].
+    pub fn read_text(name: &str, text: String) -> Result<Self, Error> {
+        Self::parse(name, text).map_err(|error| error.in_file(name))
+    }
+
+    fn parse(name: &str, text: String) -> Result<Self, Error> {
         if Self::is_configuration(name) {
-            return Ok(Self { files: vec![TfFile::read(name, &input::decode(bytes)?)?], ..Self::default() });
+            return Ok(Self { files: vec![TfFile::read(name, &text)?], ..Self::default() });
         }
-        let input::Contents { text, plans, schemas, reports } = input::read(name, bytes)?;
+        let input::Contents { text, plans, schemas, reports } = input::read(name, text)?;
         let schemas = schemas.into_iter().map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
         let reports = reports.into_iter().map(|(version, span)| Report::read(version, &text[span]));
         Ok(Self {

@@ -9,14 +9,14 @@ mod replace;
 mod search;
 mod verdict;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 pub use input::Input;
 
 use crate::Error;
 use crate::azure::Request;
 use crate::diff::Detail;
-use crate::report::{Entry, Node, Report, Resource, Summary, Trace};
+use crate::report::{Node, Report, Resource, Summary, Trace};
 use plans::Plans;
 
 /// How to draw a resource's trees, other than by name and masked.
@@ -38,6 +38,8 @@ enum Source {
 pub struct Review {
     source: Source,
     summary: OnceCell<Summary>,
+    /// A resource that had to be worked out anyway, and is likely to be asked for next.
+    ready: RefCell<Option<(usize, Resource)>>,
 }
 
 impl Review {
@@ -50,13 +52,14 @@ impl Review {
             (None, _, true) => return Err(Error::NotAPlan("configuration or a schema, which can only go with a plan")),
             (None, _, false) => Source::Plans(Box::new(Plans::open(all)?)),
         };
-        Ok(Self { source, summary: OnceCell::new() })
+        Ok(Self { source, summary: OnceCell::new(), ready: RefCell::default() })
     }
 
     /// Adds `.tf` files and schemas to the open plans.
     pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
         let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
         self.summary.take();
+        self.ready.take();
         plans.supplement(Input::merged(inputs))
     }
 
@@ -74,7 +77,17 @@ impl Review {
         self.summary.get_or_init(|| match &self.source {
             Source::Saved(report) => report.summary(),
             Source::Plans(plans) => {
-                Summary { plans: plans.notices(), entries: (0..plans.len()).map(|index| plans.entry(index)).collect() }
+                let dominant = plans.dominant();
+                let entry = |index| {
+                    let is_dominant = Some(index) == dominant;
+                    let resource = plans.resource(index, if is_dominant { Detail::Full } else { Detail::Statuses });
+                    let entry = plans.entry(index, &resource);
+                    if is_dominant {
+                        self.ready.replace(Some((index, resource)));
+                    }
+                    entry
+                };
+                Summary { plans: plans.notices(), entries: (0..plans.len()).map(entry).collect() }
             }
         })
     }
@@ -92,7 +105,10 @@ impl Review {
     pub fn resource(&self, index: usize) -> Result<Resource, Error> {
         match &self.source {
             Source::Saved(report) => report.all().nth(index).cloned().ok_or_else(|| no_such(index)),
-            Source::Plans(plans) => Ok(plans.analysis(index)?.resource(Detail::Full)),
+            Source::Plans(plans) => match self.ready.take() {
+                Some((ready, resource)) if ready == index => Ok(resource),
+                _ => Ok(plans.analysis(index)?.resource(Detail::Full)),
+            },
         }
     }
 
@@ -114,10 +130,11 @@ impl Review {
 
     fn try_rules(&mut self, index: usize, list: Option<&str>, assume_placeholders: bool) -> Result<(), Error> {
         let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
-        plans.try_rules(index, list, assume_placeholders)?;
+        let resource = plans.try_rules(index, list, assume_placeholders)?;
         if let Some(summary) = self.summary.get_mut() {
-            summary.entries[index] = plans.entry(index);
+            summary.entries[index] = plans.entry(index, &resource);
         }
+        self.ready.replace(Some((index, resource)));
         Ok(())
     }
 
@@ -154,7 +171,7 @@ impl Review {
         for index in 0..plans.len() {
             let mut resource = plans.resource(index, Detail::Full);
             let is_output = plans.change(index).1.output.is_some();
-            if Entry::of(&resource, is_output).is_quiet() && resource.routes.is_none() {
+            if plans.entry(index, &resource).is_quiet() && resource.routes.is_none() {
                 resource.diff = Vec::new();
             }
             if is_output { &mut report.outputs } else { &mut report.resources }.push(resource);

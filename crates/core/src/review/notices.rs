@@ -1,11 +1,10 @@
 //! What concerns a plan as a whole.
 
-use std::collections::BTreeSet;
-
 use super::analysis::safe_address;
 use super::plans::Plans;
 use crate::mask::MASKED;
-use crate::plan::Plan;
+use crate::order::distinct;
+use crate::plan::{LOG_MASK, Plan, UNDECODED};
 use crate::report::{Action, Finding, PlanInfo, Severity};
 use crate::value::Value;
 use crate::words::{clipped, code, count, some_of};
@@ -33,11 +32,19 @@ pub(super) fn of(plan: &Plan, plans: &Plans) -> PlanInfo {
     );
     let message = "The plan comes from a log that replaced some text with `***`. Changes to that text cannot be seen.";
     add(
-        plan.has_log_masks,
+        plan.blots.contains(&LOG_MASK),
         "log-masks",
         Severity::Warning,
         message.into(),
         "Write the JSON to a file in the pipeline, and open that.",
+    );
+    let message = "Some characters of the file are not UTF-8 or UTF-16. Changes between them cannot be seen.";
+    add(
+        plan.blots.contains(&UNDECODED),
+        "lost-characters",
+        Severity::Warning,
+        message.into(),
+        "Save the plan as UTF-8.",
     );
     let message = format!("Terraform put off {}.", count(plan.deferred_invocations, "provider action"));
     add(plan.deferred_invocations > 0, "deferred-actions", Severity::Warning, message, "Expect them in a later plan.");
@@ -66,8 +73,7 @@ pub(super) fn of(plan: &Plan, plans: &Plans) -> PlanInfo {
     );
 
     let updated = plan.changes.iter().filter(|change| change.action == Action::Update && change.output.is_none());
-    let types: BTreeSet<&str> =
-        updated.map(|change| &*change.resource_type).filter(|it| *it != "terraform_data").collect();
+    let types = distinct(updated.map(|change| &*change.resource_type).filter(|it| *it != "terraform_data"));
     let types: Vec<String> = types.into_iter().filter(|it| !plans.schemas.of(it).is_known).map(code).collect();
     let message = format!(
         "There is no schema for {}, so noise there shows as real, and attributes that only a schema calls sensitive are not masked.",

@@ -96,16 +96,36 @@ impl Plans {
         !matches!(self.configuration.in_force(&change.address), InForce::NotGiven | InForce::Found { list: "[]", .. })
     }
 
-    pub fn entry(&self, index: usize) -> Entry {
-        Entry::of(&self.resource(index, Detail::Statuses), self.change(index).1.output.is_some())
+    pub fn entry(&self, index: usize, resource: &Resource) -> Entry {
+        Entry::of(resource, self.change(index).1.output.is_some())
     }
 
-    pub fn try_rules(&mut self, index: usize, list: Option<&str>, assume_placeholders: bool) -> Result<(), Error> {
+    /// The update that makes up most of the plans' changed text, if there is one.
+    pub fn dominant(&self) -> Option<usize> {
+        let size = |&index: &usize| match self.change(index) {
+            (plan, change) if change.action == Action::Update => plan.raw_values(change)[1].len(),
+            _ => 0,
+        };
+        let total: usize = (0..self.len()).map(|index| size(&index)).sum();
+        (0..self.len()).find(|index| size(index) > total / 2)
+    }
+
+    /// Returns the resource as it is with the list.
+    pub fn try_rules(
+        &mut self,
+        index: usize,
+        list: Option<&str>,
+        assume_placeholders: bool,
+    ) -> Result<Resource, Error> {
+        list.map(Rules::check_syntax).transpose().map_err(Error::Rules)?;
         let analysis = self.analysis(index)?;
-        match list.map(|list| analysis.read_rules(list)).transpose().map_err(Error::Rules)? {
-            Some(rules) => self.tried.insert(index, Rules { assume_placeholders, ..rules }),
+        let rules = list.map(|list| analysis.read_rules(list)).transpose().map_err(Error::Rules)?;
+        let rules = rules.map(|rules| Rules { assume_placeholders, ..rules });
+        let resource = analysis.trying(rules.as_ref()).resource(Detail::Full);
+        match rules {
+            Some(rules) => self.tried.insert(index, rules),
             None => self.tried.remove(&index),
         };
-        Ok(())
+        Ok(resource)
     }
 }

@@ -2,10 +2,11 @@
 
 use aho_corasick::AhoCorasick;
 
-use super::analysis::safe_address;
+use super::analysis::{Analysis, safe_address};
 use super::plans::Plans;
-use crate::diff::Detail;
-use crate::report::{Node, Resource};
+use crate::mask::{self, Secrets};
+use crate::report::Resource;
+use crate::value::Value;
 
 pub(super) struct Query {
     text: String,
@@ -22,19 +23,28 @@ impl Query {
         Self { text, prefilter }
     }
 
-    fn finds_in_tree(&self, nodes: &[Node]) -> bool {
-        nodes.iter().any(|node| node.any(&|part| part.mentions(&self.text)))
+    pub fn finds_in_resource(&self, resource: &Resource) -> bool {
+        self.is_in(&resource.address) || resource.diff.iter().any(|node| node.any(&|part| part.mentions(&self.text)))
     }
 
-    pub fn finds_in_resource(&self, resource: &Resource) -> bool {
-        resource.address.to_lowercase().contains(&self.text) || self.finds_in_tree(&resource.diff)
+    fn is_in(&self, text: &str) -> bool {
+        self.prefilter.as_ref().map_or_else(|| text.to_lowercase().contains(&self.text), |finder| finder.is_match(text))
+    }
+
+    fn finds_in_value(&self, value: &Value, secrets: &Secrets) -> bool {
+        let is_shown =
+            |name: &str, member: &Value| !member.is_null() && mask::is_public_key(name, value, false, secrets);
+        value.text().is_some_and(|text| self.is_in(text))
+            || value.integer().is_some_and(|number| self.is_in(&number.to_string()))
+            || value.members().iter().any(|(name, member)| self.is_in(name) && is_shown(name, member))
+            || value.children().any(|child| self.finds_in_value(child, secrets))
     }
 
     pub fn finds_in_plan(&self, plans: &Plans, index: usize) -> bool {
         let (plan, change) = plans.change(index);
         let may_hold = |raw: &&str| self.prefilter.as_ref().is_none_or(|finder| finder.is_match(*raw));
-        safe_address(&change.address, &plans.secrets).to_lowercase().contains(&self.text)
-            || (plan.raw_values(change).iter().any(may_hold)
-                && plans.analysis(index).is_ok_and(|it| self.finds_in_tree(&it.plain_diff(Detail::Full))))
+        let holds = |it: Analysis| it.objects().iter().any(|object| self.finds_in_value(object, &plans.secrets));
+        self.is_in(&safe_address(&change.address, &plans.secrets))
+            || (plan.raw_values(change).iter().any(may_hold) && plans.analysis(index).is_ok_and(holds))
     }
 }

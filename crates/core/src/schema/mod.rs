@@ -8,7 +8,6 @@ mod overlay;
 mod provider;
 mod table;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
@@ -76,7 +75,7 @@ pub(crate) struct Field {
     pub witness: Option<&'static str>,
 }
 
-pub(crate) type Fields = BTreeMap<Box<str>, Field>;
+pub(crate) type Fields = HashMap<Box<str>, Field>;
 
 static PLAIN: Field = Field {
     kind: Kind::Plain,

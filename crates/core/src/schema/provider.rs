@@ -9,7 +9,7 @@ use crate::value::Value;
 /// Condenses provider schemas, oldest version first, into the text of a table.
 #[doc(hidden)]
 pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
-    let mut types = Fields::new();
+    let mut types = Fields::default();
     for json in versions {
         let document = Value::parse(json).map_err(|_| Error::NotASchema)?;
         let providers = document.member("provider_schemas").ok_or(Error::NotASchema)?;

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Field, Fields, Kind, Source};
+use crate::order::Order;
 
 pub(crate) struct Table {
     text: Cow<'static, str>,
@@ -46,7 +47,7 @@ impl Table {
         if let Some(fields) = shared.get(&line) {
             return fields.clone();
         }
-        let mut fields = Fields::new();
+        let mut fields = Fields::default();
         for (name, facts) in self.words(self.line_starts[line]).filter_map(|word| word.split_once(':')) {
             let (flags, nested) = facts.split_once('@').unwrap_or((facts, ""));
             let nested = nested.parse().ok().filter(|&nested: &usize| nested < line);
@@ -83,15 +84,20 @@ fn to_flags(field: &Field) -> String {
 pub(super) fn write(types: &Fields) -> String {
     let mut writer = Writer::default();
     let mut named = String::new();
-    for (name, root) in types.iter().filter(|(name, _)| name.starts_with(char::is_lowercase) && is_word(name)) {
+    for (name, root) in in_order(types).into_iter().filter(|(name, _)| name.starts_with(char::is_lowercase)) {
         let _ =
             writeln!(named, "{name}{}", root.fields.as_deref().map(|fields| writer.line(fields)).unwrap_or_default());
     }
     writer.numbered + &named
 }
 
-fn is_word(name: &str) -> bool {
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+/// The fields whose names a table can hold, sorted.
+fn in_order(fields: &Fields) -> Vec<(&str, &Field)> {
+    let is_word = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    let mut named: Vec<_> =
+        fields.iter().map(|(name, field)| (&**name, field)).filter(|(name, _)| is_word(name)).collect();
+    named.order_by(|a, b| a.0.cmp(b.0));
+    named
 }
 
 #[derive(Default)]
@@ -103,7 +109,7 @@ struct Writer {
 impl Writer {
     fn line(&mut self, fields: &Fields) -> String {
         let mut line = String::new();
-        for (name, field) in fields.iter().filter(|(name, _)| is_word(name)) {
+        for (name, field) in in_order(fields) {
             let flags = to_flags(field);
             if !flags.is_empty() {
                 let _ = write!(line, " {name}:{flags}");

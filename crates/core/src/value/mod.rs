@@ -65,7 +65,11 @@ impl Sealed<'_> {
     }
 
     pub fn folded_hash(self) -> u64 {
-        hash(self.0.to_ascii_lowercase())
+        if self.0.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            hash(self.0.to_ascii_lowercase())
+        } else {
+            hash(self.0)
+        }
     }
 }
 
@@ -188,12 +192,18 @@ impl<'a> Value<'a> {
         self.members().binary_search_by(|(key, _)| (**key).cmp(name))
     }
 
+    /// In an object of a block's size, lengths rule most names out quicker than a search would.
+    fn find(&self, name: &str) -> Option<usize> {
+        let members = self.members();
+        if members.len() <= 64 { members.iter().position(|(key, _)| key == name) } else { self.position(name).ok() }
+    }
+
     pub fn member(&self, name: &str) -> Option<&Value<'a>> {
-        Some(&self.members()[self.position(name).ok()?].1)
+        Some(&self.members()[self.find(name)?].1)
     }
 
     pub fn member_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
-        let position = self.position(name).ok()?;
+        let position = self.find(name)?;
         match &mut self.data {
             Data::Object(members) => Some(&mut members[position].1),
             _ => None,

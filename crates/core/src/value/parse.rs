@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::{Data, Members, Secrecy, Value};
+use crate::order::Order;
 
 /// Levels of nesting in one resource. The deepest real ones, AWS WAF rules, need about 50.
 pub(crate) const MAX_DEPTH: usize = 200;
@@ -29,14 +30,14 @@ pub(crate) enum Marks {
 
 impl<'a> Value<'a> {
     pub fn parse(json: &'a str) -> Result<Self, Unreadable> {
-        read(json, Tree { room: MAX_DEPTH })
+        read(json, Tree { room: MAX_DEPTH, pending: &mut Members::new() })
     }
 
     /// The object or array that this string holds as JSON, if it does.
     pub fn document(&self) -> Option<Value<'_>> {
         match &self.data {
             Data::Text(text) if text.trim_start().starts_with(['{', '[']) => {
-                read(text, Tree { room: MAX_DEPTH / 2 }).ok()
+                read(text, Tree { room: MAX_DEPTH / 2, pending: &mut Members::new() }).ok()
             }
             _ => None,
         }
@@ -69,12 +70,13 @@ fn deeper<E: de::Error>(room: usize) -> Result<usize, E> {
 #[serde(transparent)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
-#[derive(Clone, Copy)]
-struct Tree {
+struct Tree<'p, 'a> {
     room: usize,
+    /// The members of all unfinished objects, so that each object is allocated once, at its size.
+    pending: &'p mut Members<'a>,
 }
 
-impl<'a> DeserializeSeed<'a> for Tree {
+impl<'a> DeserializeSeed<'a> for Tree<'_, 'a> {
     type Value = Value<'a>;
 
     fn deserialize<D: de::Deserializer<'a>>(self, deserializer: D) -> Result<Value<'a>, D::Error> {
@@ -82,7 +84,7 @@ impl<'a> DeserializeSeed<'a> for Tree {
     }
 }
 
-impl<'a> Visitor<'a> for Tree {
+impl<'a> Visitor<'a> for Tree<'_, 'a> {
     type Value = Data<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -118,27 +120,28 @@ impl<'a> Visitor<'a> for Tree {
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut sequence: A) -> Result<Data<'a>, A::Error> {
-        let inner = Tree { room: deeper(self.room)? };
+        let room = deeper(self.room)?;
         let mut items = Vec::new();
-        while let Some(item) = sequence.next_element_seed(inner)? {
+        while let Some(item) = sequence.next_element_seed(Tree { room, pending: self.pending })? {
             items.push(item);
         }
         Ok(Data::List(items))
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Data<'a>, A::Error> {
-        let inner = Tree { room: deeper(self.room)? };
-        let mut members = Members::new();
+        let (room, start) = (deeper(self.room)?, self.pending.len());
         while let Some(Name(name)) = map.next_key()? {
-            members.push((name, map.next_value_seed(inner)?));
+            let value = map.next_value_seed(Tree { room, pending: self.pending })?;
+            self.pending.push((name, value));
         }
+        let mut members: Members = self.pending.drain(start..).collect();
         if let [(name, Value { data: Data::Text(digits), .. })] = &members[..]
             && name == EXACT_NUMBER
         {
             return Ok(number(digits));
         }
         // Stable, so a repeated name keeps all its values, and none is hidden.
-        members.sort_by(|a, b| a.0.cmp(&b.0));
+        members.order_by(|a, b| a.0.cmp(&b.0));
         Ok(Data::Object(members))
     }
 }
@@ -238,10 +241,10 @@ impl<'a> Value<'a> {
             (_, Marks::Sensitive) => self.hide(Secrecy::Secret),
             (Data::Object(members), Marks::Unknown) => {
                 members.append(&mut absent);
-                members.sort_by(|a, b| a.0.cmp(&b.0));
+                members.order_by(|a, b| a.0.cmp(&b.0));
             }
             (data, Marks::Unknown) => {
-                absent.sort_by(|a, b| a.0.cmp(&b.0));
+                absent.order_by(|a, b| a.0.cmp(&b.0));
                 *data = Data::Object(absent);
             }
         }

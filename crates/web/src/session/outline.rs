@@ -89,7 +89,7 @@ impl Outline {
             fold_of(&nodes[at], holder, pass).filter(|_| pass.query.is_empty() && !is_short && !is_pinned)
         };
         if !keeps_order {
-            order.sort_by_cached_key(|at| (urgency(&nodes[*at]), fold(at).is_some()));
+            order.sort_by_key(|at| (urgency(&nodes[*at]), fold(at).is_some()));
         }
         let order: Vec<(usize, Option<Fold>)> = order.iter().map(|at| (*at, fold(at))).collect();
         for run in order.chunk_by(|a, b| a.1 == b.1) {

@@ -21,8 +21,7 @@ pub fn split(node: &mut Node) {
         return;
     }
     let mut lines = Vec::new();
-    for (tag, before, after) in plansift_core::edits(&old, &new).iter().map(|operation| operation.as_tag_tuple())
-    {
+    for (tag, before, after) in plansift_core::edits(&old, &new).iter().map(|operation| operation.as_tag_tuple()) {
         for offset in 0..before.len().max(after.len()) {
             let mut line = Node::default();
             line.name = format!("#{}", lines.len() + 1);

@@ -4,7 +4,6 @@ use foldhash::HashSet;
 
 use super::{Faults, checks};
 use crate::azure::gateway::*;
-use crate::azure::references;
 use crate::azure::routes::{Branch, PathIndex, Router, Taker, witness};
 use crate::words::code;
 
@@ -86,7 +85,7 @@ fn shadowed_paths(map: &Block, faults: &mut Faults) {
 
 fn unused(gateway: &Gateway, faults: &mut Faults) {
     let (mut used, mut unsure) = (HashSet::default(), HashSet::from_iter(RULES));
-    for reference in gateway.blocks_of(&NAMED_TYPES).flat_map(references::of) {
+    for reference in gateway.blocks_of(&NAMED_TYPES).flat_map(|block| &block.references) {
         match gateway.follow(reference.name, reference.target) {
             Link::Found(block) => _ = used.insert(block.identity()),
             Link::Unsure => _ = unsure.insert(reference.target),

@@ -3,6 +3,7 @@
 use super::{Faults, checks, sharing};
 use crate::azure::gateway::*;
 use crate::azure::references;
+use crate::order::Order;
 use crate::report::BlockRef;
 use crate::value::Value;
 use crate::words::code;
@@ -80,7 +81,7 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     let holders = [gateway.value].into_iter().chain(gateway.blocks(PROFILE).iter().map(|profile| profile.value));
     let mut generations: Vec<(bool, &str)> =
         holders.filter_map(|holder| tls_generation(holder.block("ssl_policy"))).collect();
-    generations.sort_unstable();
+    generations.order();
     if let [(false, old), .., (true, new)] = generations[..] {
         faults.in_attributes(&TLS_MIX, &["ssl_policy", PROFILE], format!("{} and {}", code(old), code(new)));
     }
@@ -123,14 +124,14 @@ fn listeners(gateway: &Gateway, faults: &mut Faults) {
         for listener in &group {
             let mut hosts: Vec<u64> =
                 listener.hosts().filter_map(name_hash).chain(listener.hosts().next().is_none().then_some(0)).collect();
-            hosts.sort_unstable();
+            hosts.order();
             hosts.dedup();
             claims.extend(hosts.into_iter().map(|host| (host, *listener)));
         }
         sharing(claims).iter().for_each(|rivals| faults.at(&LISTENER_CONFLICT, rivals));
         let mut protocols: Vec<(u64, &Block)> =
             group.iter().filter_map(|it| Some((name_hash(it.get("protocol"))?, *it))).collect();
-        protocols.sort_by_key(|(protocol, listener)| (*protocol, listener.name()));
+        protocols.order_by_key(|(protocol, listener)| (*protocol, listener.name()));
         protocols.dedup_by_key(|(protocol, _)| *protocol);
         if protocols.len() > 1 {
             faults.at(&MIXED_PROTOCOLS, &Vec::from_iter(protocols.into_iter().map(|(_, listener)| listener)));

@@ -15,6 +15,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::changes::Changes;
 use super::gateway::{Block, Gateway};
+use crate::order::Order;
 use crate::report::{Action, BlockRef, Finding, Severity};
 use crate::value::hash;
 
@@ -63,7 +64,7 @@ impl Faults {
     /// A fault of one block, or between several.
     fn at(&mut self, check: &'static Check, blocks: &[&Block]) {
         let mut mentions: Vec<String> = blocks.iter().map(|block| block.mention()).collect();
-        mentions.sort();
+        mentions.order();
         let identity = blocks.iter().fold(0_u64, |sum, block| sum.wrapping_add(block.identity()));
         self.add(
             check,
@@ -142,14 +143,14 @@ fn finding(check: &Check, severity: Severity, is_old: bool, faults: Vec<Fault>) 
         _ => "After this plan",
     };
     let mut instances: Vec<&str> = faults.iter().map(|fault| &*fault.instance).collect();
-    instances.sort_unstable();
+    instances.order();
     instances.dedup();
     let more =
         instances.len().checked_sub(MOST_INSTANCES).filter(|more| *more > 0).map(|more| format!("; and {more} more"));
     instances.truncate(MOST_INSTANCES);
     let message = format!("{lead}: {} ({}{}).", check.problem, instances.join("; "), more.unwrap_or_default());
     let mut blocks: Vec<BlockRef> = faults.into_iter().flat_map(|fault| fault.blocks).collect();
-    blocks.sort();
+    blocks.order();
     blocks.dedup();
     blocks.truncate(MOST_BLOCKS);
     Finding { blocks, preexisting: is_old, ..Finding::new(check.code, severity, message, check.cure) }

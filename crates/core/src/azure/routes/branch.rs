@@ -1,7 +1,7 @@
 //! The last fork on a request's way: a basic rule, a path rule, or a path map's default.
 
 use crate::azure::gateway::*;
-use crate::value::Value;
+use crate::value::{NULL, Value};
 
 #[derive(Clone, Copy)]
 pub(in crate::azure) struct Branch<'g> {
@@ -28,7 +28,10 @@ impl<'g> Branch<'g> {
     /// The name that it gives for a block of that type.
     pub fn name_of(&self, block_type: &str) -> &'g Value<'g> {
         let prefix = if self.owner.block_type == PATH_MAP && self.path_rule.is_none() { "default_" } else { "" };
-        self.path_rule.unwrap_or(self.owner.value).get(&[prefix, block_type, "_name"].concat())
+        let is_it =
+            |name: &str| name.strip_suffix("_name").and_then(|name| name.strip_prefix(prefix)) == Some(block_type);
+        let members = self.path_rule.unwrap_or(self.owner.value).members();
+        members.iter().find(|(name, _)| is_it(name)).map_or(&NULL, |(_, value)| value)
     }
 
     pub fn link(&self, gateway: &'g Gateway, block_type: &str) -> Link<'g> {

@@ -8,6 +8,7 @@ use super::request::SCHEMES;
 use super::{Branch, PathIndex, is_wildcard};
 use crate::azure::gateway::*;
 use crate::glob;
+use crate::order::Order;
 use crate::value::hash;
 
 /// What applies to every request, whichever listener takes it.
@@ -139,7 +140,7 @@ impl<'g> Router<'g> {
             .filter(|(pattern, _)| glob::matches(pattern, host))
             .map(|(_, entrance)| entrance);
         let mut known: Vec<Entrance> = exact.iter().chain(wildcards).copied().collect();
-        known.sort_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
+        known.order_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
         known.dedup_by_key(|entrance| std::ptr::from_ref(entrance.rule));
         let first = known.first().and_then(Entrance::priority);
         let may_precede =

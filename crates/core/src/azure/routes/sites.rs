@@ -10,6 +10,7 @@ use super::request::url;
 use super::trace::{hosts_of, key_facts};
 use crate::azure::changes::Changes;
 use crate::azure::gateway::*;
+use crate::order::Order;
 use crate::report::{Site, Status, Stop};
 use crate::value::hash;
 
@@ -164,9 +165,12 @@ pub(super) fn sites(gateways: &[Gateway; 2], changes: &Changes, affected: &HashS
     }
     let mut sites: Vec<Site> =
         drawings.into_iter().map(|(listener, it)| it.finish(affected.contains(&listener))).collect();
-    sites.sort_by_cached_key(|site| {
-        let Stop { label, detail, .. } = &site.stops[0];
-        (!site.changed, label.split_once("://").map(|(_, host)| host.to_owned()), detail.clone())
-    });
+    sites.order_by(|a, b| rank(a).cmp(&rank(b)));
     sites
+}
+
+/// Changed sites first, and then by host.
+fn rank(site: &Site) -> (bool, &str, &str) {
+    let Stop { label, detail, .. } = &site.stops[0];
+    (!site.changed, label.trim_start_matches(char::is_alphabetic), detail)
 }

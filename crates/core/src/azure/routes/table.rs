@@ -3,8 +3,6 @@
 //! The patterns of both versions divide all requests into finitely many kinds. One witness of
 //! each kind is sent through both, so effects at a distance are found like any other.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashSet;
 
 use super::fate::{Outcome, compare};
@@ -14,6 +12,7 @@ use super::{PathIndex, hosts};
 use crate::azure::changes::Changes;
 use crate::azure::gateway::{NAMED_TYPES, RULES};
 use crate::glob;
+use crate::order::{Order, distinct};
 use crate::report::{BlockRef, Cause, Fate, RouteChange};
 
 /// Steps of work, far more than a gateway within Azure's limits needs.
@@ -42,11 +41,11 @@ impl Table {
             return Self::undecided(routers, changes, BLIND);
         }
         let mut builder = Builder { routers, changes, budget: BUDGET, table: Self::default() };
-        let sockets: BTreeSet<&Socket> = routers.iter().flat_map(|router| router.sockets.keys()).collect();
+        let sockets = distinct(routers.iter().flat_map(|router| router.sockets.keys()));
         if sockets.into_iter().try_for_each(|socket| builder.socket(socket)).is_none() {
             return Self::undecided(routers, changes, "the gateway has too many hosts and paths to follow");
         }
-        builder.table.rows.sort_by(|a, b| (a.fate, &a.host).cmp(&(b.fate, &b.host)));
+        builder.table.rows.order_by(|a, b| (a.fate, &a.host).cmp(&(b.fate, &b.host)));
         builder.table
     }
 
@@ -82,20 +81,17 @@ impl<'g> Builder<'_, 'g> {
 
     fn socket(&mut self, socket: &Socket) -> Option<()> {
         let sides = self.routers.each_ref().map(|router| router.sockets.get(socket));
-        let wildcards = sides
-            .map(|side| BTreeSet::from_iter(side.iter().flat_map(|it| &it.wildcards).map(|(pattern, _)| &**pattern)));
-        let mut patterns: Vec<String> =
-            wildcards[0].union(&wildcards[1]).map(|pattern| (*pattern).to_owned()).collect();
-        patterns.sort_by_key(String::len);
+        let wildcards =
+            sides.map(|side| distinct(side.iter().flat_map(|it| &it.wildcards).map(|(pattern, _)| &**pattern)));
+        let mut patterns: Vec<String> = distinct(wildcards.concat()).into_iter().map(str::to_owned).collect();
+        patterns.order_by_key(String::len);
         patterns.insert(0, "*".to_owned());
         for old in wildcards[0].iter().filter(|pattern| **pattern != "*") {
             for new in wildcards[1].iter().filter(|pattern| **pattern != "*" && *pattern != old) {
                 patterns.extend(hosts::overlaps(old, new, &mut self.budget)?);
             }
         }
-        patterns.extend(
-            BTreeSet::from_iter(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned(),
-        );
+        patterns.extend(distinct(sides.iter().flatten().flat_map(|side| side.exact.keys())).into_iter().cloned());
         let mut seen = HashSet::default();
         patterns.retain(|pattern| seen.insert(pattern.clone()));
         let linear: usize = sides.iter().flatten().map(|side| side.wildcards.len() + side.unsure.len()).sum();
@@ -121,10 +117,10 @@ impl<'g> Builder<'_, 'g> {
             return Some(());
         }
         let routers = self.routers;
-        let mut paths = BTreeSet::from(["/*"]);
+        let mut paths = vec!["/*"];
         if let [Taker::One(old), Taker::One(new)] = takers {
             let indexes = [routers[0].path_index(old.rule), routers[1].path_index(new.rule)];
-            paths.extend(indexes.into_iter().flatten().flat_map(PathIndex::patterns));
+            paths = distinct(indexes.into_iter().flatten().flat_map(PathIndex::patterns).chain(paths));
         }
         self.spend(paths.len() * (ROUTE_COST + takers.iter().map(|taker| taker.entrances().len()).sum::<usize>()))?;
         let mut rows: Vec<RouteChange> = paths.iter().filter_map(|path| self.row(socket, host, path, takers)).collect();

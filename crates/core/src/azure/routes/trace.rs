@@ -1,22 +1,20 @@
 //! One request's way, step by step.
 
-use std::collections::BTreeSet;
-
 use super::Request;
 use super::fate::{Outcome, Passage, compare, targets};
 use super::request::url;
 use super::router::{Router, Socket};
 use crate::azure::gateway::*;
+use crate::order::distinct;
 use crate::report::{Hop, Trace, Way};
 
 /// One trace for each frontend that listens on the request's port.
 pub(in crate::azure) fn trace(gateways: &[Gateway; 2], request: &Request) -> Vec<Trace> {
     let routers = Router::pair(gateways);
     let fits = |socket: &&Socket| (socket.scheme, socket.port) == (request.scheme, request.port);
-    let mut sockets: BTreeSet<Socket> =
-        routers.iter().flat_map(|router| router.sockets.keys()).filter(fits).cloned().collect();
+    let mut sockets = distinct(routers.iter().flat_map(|router| router.sockets.keys()).filter(fits).cloned());
     if sockets.is_empty() {
-        sockets.insert(Socket { frontend: "any".to_owned(), scheme: request.scheme, port: request.port });
+        sockets.push(Socket { frontend: "any".to_owned(), scheme: request.scheme, port: request.port });
     }
     let through = |socket: Socket| {
         let outcomes =

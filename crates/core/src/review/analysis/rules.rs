@@ -22,7 +22,7 @@ impl<'r> Analysis<'r> {
         Rules::read(list, self.plan, &self.schema, [&self.before, &self.planned])
     }
 
-    pub(super) fn explain_rules(&self, resource: &mut Resource, outcome: Option<&Outcome>, detail: Detail) {
+    pub(super) fn explain_rules(&self, resource: &mut Resource, outcome: Option<&Outcome>, suggests: bool) {
         let in_force = self.in_force(resource);
         if let Some((tried, outcome)) = self.tried.zip(outcome) {
             resource.findings.extend(tried.warnings.iter().chain(&outcome.warnings).cloned());
@@ -33,7 +33,7 @@ impl<'r> Analysis<'r> {
             resource.ignoring.lifecycle = Some(ignore::lifecycle(tried, &outcome.placeholders));
             resource.ignoring.needs_placeholders = !outcome.placeholders.is_empty();
         }
-        if detail > Detail::Statuses && self.change.action == Action::Update {
+        if suggests && self.change.action == Action::Update {
             resource.suggestions = self.suggestions(&in_force, resource);
         }
     }
@@ -98,7 +98,8 @@ impl<'r> Analysis<'r> {
     fn suggestions(&self, in_force: &Rules, resource: &Resource) -> Vec<Suggestion> {
         let merged = |paths: &[Path]| Rules { assume_placeholders: true, ..in_force.with(paths.iter().cloned()) };
         // Suggestions answer the saved plan, whatever is being tried.
-        let planned = self.tried.map(|_| self.attributed_diff(&self.planned, &resource.drift, Detail::Statuses));
+        let planned =
+            self.tried.map(|_| self.attributed_diff(&self.planned, &resource.drift, Detail::Statuses, &|_| true));
         let what_if = |paths: &[Path]| self.subject().what_if(&merged(paths)).after;
         let proposals = self.versions(&self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
         // The very list that is being tried stays, so that its cost does.
