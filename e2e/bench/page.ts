@@ -51,9 +51,9 @@ async function freshPage(browser: Browser, url: string, path: string): Promise<P
   return page;
 }
 
-/** The worker's WebAssembly memory, which never shrinks, and the two copies that the file passes through. */
+/** The worker's WebAssembly memory, which never shrinks, and the one buffer that the file passes through. */
 async function workerMegabytes(page: Page, fileBytes: number): Promise<number> {
-  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + 2 * fileBytes) / 1e6;
+  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + fileBytes) / 1e6;
 }
 
 async function use(page: Page): Promise<{ whatIf: number; longestTask: number }> {
@@ -70,7 +70,9 @@ async function use(page: Page): Promise<{ whatIf: number; longestTask: number }>
   await page.locator("#rules").pressSequentially("[name]", { delay: 80 });
   await page.locator(".result pre").waitFor({ timeout: 120_000 });
   const whatIfs: number[] = [];
-  for (const rule of ["probe", "tags", "http_listener", "sku", "backend_http_settings"]) {
+  const isGateway = (await page.locator(".subject").innerText()).includes("application_gateway");
+  const sets = ["probe", "http_listener", "backend_http_settings", "request_routing_rule", "backend_address_pool"];
+  for (const rule of isGateway ? sets : ["id", "name", "id", "name", "id"]) {
     whatIfs.push(await page.evaluate<number>(`whatIf("[${rule}]")`));
   }
   return { whatIf: median(whatIfs), longestTask: await page.evaluate<number>("Math.max(...longTasks)") };

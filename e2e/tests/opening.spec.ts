@@ -10,6 +10,13 @@ test("a plan can be picked or pasted", async ({ app, page }) => {
   await expect(app.headline).toHaveText("1 real change, 1 spurious recreation");
 });
 
+test("UTF-16 and a byte order mark make no difference", async ({ app }) => {
+  for (const encoding of ["utf16le", "utf8"] as const) {
+    await app.open(encoding, Buffer.from(`\ufeff${planOf(["a_b.c", { city: "Oslo" }, { city: "Malmö" }])}`, encoding));
+    await expect(app.row("city")).toContainText("Malmö");
+  }
+});
+
 test("every example opens", async ({ app, page }) => {
   const examples = page.locator(".examples button");
   await expect(examples).toHaveCount(9);

@@ -6,6 +6,7 @@
 mod page;
 mod protocol;
 mod session;
+mod warm_up;
 mod worker;
 
 /// One program serves as both, so that what they share is downloaded and compiled once.

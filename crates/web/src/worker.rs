@@ -5,8 +5,8 @@
 use gloo::events::EventListener;
 use js_sys::{Array, Uint8Array};
 use plansift_core::Input;
-use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
 use crate::protocol::{Action, Event, Export};
 use crate::session::Desk;
@@ -28,6 +28,7 @@ pub fn start() {
         reply(&scope, &event, &desk, &export);
     });
     listener.forget();
+    crate::warm_up::run();
 }
 
 fn reply(scope: &DedicatedWorkerGlobalScope, event: &Event, desk: &Desk, export: &JsValue) {
@@ -35,32 +36,22 @@ fn reply(scope: &DedicatedWorkerGlobalScope, event: &Event, desk: &Desk, export:
     scope.post_message(&Array::of2(&json.into(), export)).unwrap_throw();
 }
 
-// web-sys would copy the text into a Rust string and back, a character at a time.
-#[wasm_bindgen]
-extern "C" {
-    type FileReaderSync;
-    #[wasm_bindgen(constructor)]
-    fn new() -> FileReaderSync;
-    #[wasm_bindgen(method, catch, js_name = readAsText)]
-    fn read_as_text(this: &FileReaderSync, blob: &JsValue) -> Result<JsValue, JsValue>;
-
-    type TextEncoder;
-    #[wasm_bindgen(constructor)]
-    fn new() -> TextEncoder;
-    #[wasm_bindgen(method)]
-    fn encode(this: &TextEncoder, text: JsValue) -> Vec<u8>;
+/// UTF-8 is taken as it is, because decoding it would double the time to open a large plan. The
+/// browser decodes the rest, which keeps the core's decoder and its tables out of the download.
+fn text_of(blob: &Blob) -> Result<String, JsValue> {
+    let reader = FileReaderSync::new()?;
+    let text = String::from_utf8(Uint8Array::new(&reader.read_as_array_buffer(blob)?.into()).to_vec());
+    text.ok().filter(|text| !text.starts_with('\u{feff}')).map_or_else(|| reader.read_as_text(blob), Ok)
 }
 
-/// The browser decodes the files, which keeps the core's decoder and its tables out of the download.
 fn read(files: &Array) -> Result<Vec<Input>, String> {
     let one = |pair: &[JsValue]| {
         let name = pair[0].as_string().unwrap_or_default();
-        let text = FileReaderSync::new().read_as_text(&pair[1]);
+        let text = text_of(pair[1].unchecked_ref());
         let text = text.map_err(|_| {
             format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
         })?;
-        Input::read_text(&name, String::from_utf8(TextEncoder::new().encode(text)).unwrap_throw())
-            .map_err(|error| error.to_string())
+        Input::read_text(&name, text).map_err(|error| error.to_string())
     };
     files.to_vec().chunks_exact(2).map(one).collect()
 }

@@ -8,6 +8,8 @@ mod gateway;
 mod references;
 mod routes;
 
+use std::cell::LazyCell;
+
 pub(crate) use routes::Request;
 
 use crate::diff::{Detail, Differ};
@@ -65,11 +67,11 @@ impl<'v> Versions<'v> {
     /// Turns references into links, and says which hosts each block serves.
     pub fn annotate(&self, tree: &mut [Node]) {
         let Some(gateways) = &self.gateways else { return };
-        let served = gateways.each_ref().map(routes::served_hosts);
+        let served = gateways.each_ref().map(|gateway| LazyCell::new(|| routes::served_hosts(gateway)));
         for block_type in tree.iter_mut().filter(|node| NAMED_TYPES.contains(&&*node.name)) {
             for block in &mut block_type.children {
                 references::annotate(block);
-                let hosts = served.iter().rev().find_map(|served| served.get(&(&*block_type.name, &*block.name)));
+                let hosts = served[usize::from(block.sides()[1])].get(&(&*block_type.name, &*block.name));
                 block.serves = hosts.into_iter().flatten().map(|host| (*host).to_owned()).collect();
             }
         }

@@ -171,7 +171,7 @@ impl<'d> Differ<'d> {
         let (old, new) = (before.unwrap_or(&NULL), after.unwrap_or(&NULL));
         let (is_block, element) = (place.is_block(), place.field.map_element());
         let looks_like_block = is_block || (place.is_element && place.field.kind != Kind::Map);
-        let mut children = Vec::new();
+        let mut children = Vec::with_capacity(if self.detail >= Detail::Full { new.members().len() } else { 0 });
         for (name, old_member, new_member) in
             aligned(old, new).filter(|(name, ..)| !place.is_root() || (self.wanted)(name))
         {
@@ -243,7 +243,8 @@ fn presence(before: Option<&Value>, after: Option<&Value>) -> Option<Status> {
     }
 }
 
-fn parent(shape: Shape, children: Vec<Node>, presence: Option<Status>) -> Node {
+fn parent(shape: Shape, mut children: Vec<Node>, presence: Option<Status>) -> Node {
+    children.shrink_to_fit();
     let mut node = Node { shape, children, ..Node::default() };
     match presence {
         Some(status) => node.status = status,

@@ -46,11 +46,6 @@ impl Rules {
         resolve::rules(list, syntax::parse(list)?, plan, schema, objects)
     }
 
-    /// Refuses what no resource would take, without reading one.
-    pub fn check_syntax(list: &str) -> Result<(), Refusal> {
-        syntax::parse(list).map(drop)
-    }
-
     /// These rules and those paths, without any that another covers.
     pub fn with(&self, paths: impl IntoIterator<Item = Path>) -> Self {
         let mut merged = self.clone();

@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::objects::Objects;
 use super::plans::Plans;
 use super::{Lens, origins, replace, verdict};
-use crate::Error;
 use crate::azure::{Request, Versions};
 use crate::diff::{Detail, Differ};
 use crate::ignore::{self, Outcome, Rules};
-use crate::mask::{self, MASKED, Secrets};
+use crate::mask::{MASKED, Secrets};
 use crate::order::Order;
 use crate::plan::{Change, Path, Plan, address};
 use crate::report::{Action, Counts, Finding, Node, Reason, Resource, Status, Trace, Verdict};
 use crate::schema::Schema;
-use crate::value::{Value, aligned};
+use crate::value::Value;
 use crate::words::{code, some_of};
 
 pub(super) struct Analysis<'r> {
@@ -26,13 +26,10 @@ pub(super) struct Analysis<'r> {
     change: &'r Change,
     schema: Arc<Schema>,
     tried: Option<&'r Rules>,
-    before: Value<'r>,
-    /// As the saved plan has it.
-    planned: Value<'r>,
-    /// The last saved state, where it differs from `before`.
-    saved: Option<Value<'r>>,
-    /// The attributes whose sensitive marks the plan changes, before masking evened them out.
-    remarked: Vec<String>,
+    before: &'r Value<'r>,
+    planned: &'r Value<'r>,
+    saved: Option<&'r Value<'r>>,
+    remarked: &'r [String],
 }
 
 /// The trees of a resource, with what making them brought to light.
@@ -84,39 +81,16 @@ pub(super) fn header(plan: &Plan, change: &Change, secrets: &Secrets) -> Resourc
     }
 }
 
-fn marks_differ(one: &Value, other: &Value) -> bool {
-    one.secrecy() != other.secrecy()
-        || one.children().zip(other.children()).any(|(one, other)| marks_differ(one, other))
-}
-
 impl<'r> Analysis<'r> {
-    pub fn new(plans: &'r Plans, index: usize) -> Result<Self, Error> {
+    pub fn new(plans: &'r Plans, index: usize, objects: &'r Objects<'r>) -> Self {
         let (plan, change) = plans.change(index);
-        let schema = plans.schemas.of(&change.resource_type);
-        let mut before = plan.object(change, &change.sides.before)?;
-        // A forgotten object stays as it is.
-        let mut planned =
-            if change.action == Action::Forget { before.clone() } else { plan.object(change, &change.sides.after)? };
-        let mut saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
-        let is_remarked =
-            |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
-        let remarked = match change.action == Action::Update && before == planned {
-            true => aligned(&before, &planned)
-                .filter(|(_, old, new)| is_remarked(*old, *new))
-                .map(|(name, ..)| name.to_owned())
-                .collect(),
-            false => Vec::new(),
-        };
-        mask::conceal(
-            &mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)),
-            &schema.root,
-            &plans.secrets,
-        );
-        Ok(Self { plans, plan, change, schema, tried: plans.tried.get(&index), before, planned, saved, remarked })
+        let Objects { before, planned, saved, remarked } = objects;
+        let (schema, tried) = (plans.schemas.of(&change.resource_type), plans.tried.get(&index));
+        Self { plans, plan, change, schema, tried, before, planned, saved: saved.as_ref(), remarked }
     }
 
     fn differ<'d>(&'d self, after: &'d Value<'d>, detail: Detail) -> Differ<'d> {
-        Differ::new(&self.schema, &self.plans.secrets, &self.before, after, detail)
+        Differ::new(&self.schema, &self.plans.secrets, self.before, after, detail)
     }
 
     fn versions<'v>(&'v self, after: &'v Value<'v>) -> Versions<'v> {
@@ -124,7 +98,7 @@ impl<'r> Analysis<'r> {
             &self.change.resource_type,
             &self.schema,
             self.differ(after, Detail::Statuses),
-            [&self.before, after],
+            [self.before, after],
         )
     }
 
@@ -139,7 +113,7 @@ impl<'r> Analysis<'r> {
 
     /// Before, and as planned.
     pub fn objects(&self) -> [&Value<'r>; 2] {
-        [&self.before, &self.planned]
+        [self.before, self.planned]
     }
 
     /// The diff of some attributes against one `after`, with each real change's origin.
@@ -150,32 +124,32 @@ impl<'r> Analysis<'r> {
         detail: Detail,
         wanted: &dyn Fn(&str) -> bool,
     ) -> Vec<Node> {
-        let mut diff = self.differ(after, detail).only(wanted).resource(&self.before, after);
+        let mut diff = self.differ(after, detail).only(wanted).resource(self.before, after);
         if self.plan.reports_drift() && self.before.is_object() && after.is_object() && self.change.output.is_none() {
             let drifted: HashSet<&str> =
                 drift.iter().filter(|node| node.status.matters()).map(|node| &*node.name).collect();
             let is_drifted = |name: &str| drifted.contains(name) && wanted(name);
             let differ = self.differ(after, detail.without_unchanged()).only(&is_drifted);
-            let net = self.saved.as_ref().map(|saved| differ.resource(saved, after));
+            let net = self.saved.map(|saved| differ.resource(saved, after));
             origins::mark_changes(&mut diff, drift, &net.unwrap_or_default());
         }
         diff
     }
 
     fn drift(&self, detail: Detail) -> Vec<Node> {
-        let differ = self.differ(&self.planned, detail.without_unchanged()).for_refresh();
-        let mut drift = self.saved.as_ref().map(|saved| differ.resource(saved, &self.before)).unwrap_or_default();
+        let differ = self.differ(self.planned, detail.without_unchanged()).for_refresh();
+        let mut drift = self.saved.map(|saved| differ.resource(saved, self.before)).unwrap_or_default();
         prune_unchanged(&mut drift);
         drift
     }
 
     fn sift(&self, outcome: Option<&Outcome>, versions: &Versions, detail: Detail) -> Sifted {
-        let after = outcome.map_or(&self.planned, |outcome| &outcome.after);
+        let after = outcome.map_or(self.planned, |outcome| &outcome.after);
         let mut drift = self.drift(detail);
         let mut diff = self.attributed_diff(after, &drift, detail, &|_| true);
         if let Some(rules) = self.tried {
             let is_affected = |name: &str| after.get(name) != self.planned.get(name);
-            ignore::mark_ignored(&mut diff, self.attributed_diff(&self.planned, &drift, detail, &is_affected), rules);
+            ignore::mark_ignored(&mut diff, self.attributed_diff(self.planned, &drift, detail, &is_affected), rules);
         }
         versions.disown(&mut diff);
         let action = outcome.map_or(self.change.action, |outcome| outcome.action);
@@ -208,7 +182,7 @@ impl<'r> Analysis<'r> {
             let is_open = |length: &usize| {
                 let parent = Path(path.0[..length - 1].to_vec());
                 let is_hidden =
-                    [&self.before, &self.planned].iter().any(|side| parent.find(side).is_some_and(|it| !it.is_open()));
+                    [self.before, self.planned].iter().any(|side| parent.find(side).is_some_and(|it| !it.is_open()));
                 *length == 1
                     || !(is_hidden || path.0[length - 1].name().is_some_and(|name| self.plans.secrets.taint(name)))
             };
@@ -219,13 +193,16 @@ impl<'r> Analysis<'r> {
 
     pub fn resource(&self, detail: Detail) -> Resource {
         let outcome = self.outcome();
-        let after = outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after);
+        let after = outcome.as_ref().map_or(self.planned, |outcome| &outcome.after);
         let versions = self.versions(after);
         let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), &versions, detail);
         let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
         if let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.action == Action::Update) {
-            resource.action =
-                if outcome.after == self.before && self.planned != self.before { Action::NoOp } else { Action::Update };
+            resource.action = if outcome.after == *self.before && self.planned != self.before {
+                Action::NoOp
+            } else {
+                Action::Update
+            };
         }
         if resource.action.is_replace() {
             resource.forced_by = self.forced_by();
@@ -236,7 +213,7 @@ impl<'r> Analysis<'r> {
         }
         self.judge(&mut resource);
         if resource.action == Action::Update && outcome.is_none() && detail > Detail::Statuses {
-            resource.printed = self.differ(after, detail).printed(&self.before, after);
+            resource.printed = self.differ(after, detail).printed(self.before, after);
             resource.reconciliation =
                 resource.printed.and_then(|printed| verdict::reconciliation(printed, &resource.diff));
         }
@@ -277,10 +254,10 @@ impl<'r> Analysis<'r> {
 
     pub fn trees(&self, lens: Lens) -> [Vec<Node>; 2] {
         let (outcome, detail) = (self.outcome(), if lens.reveal { Detail::Revealed } else { Detail::Full });
-        let versions = self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after));
+        let versions = self.versions(outcome.as_ref().map_or(self.planned, |outcome| &outcome.after));
         let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), &versions, detail);
         if lens.as_printed {
-            diff = self.differ(&self.planned, detail).as_printed(&self.before, &self.planned, diff);
+            diff = self.differ(self.planned, detail).as_printed(self.before, self.planned, diff);
         }
         versions.annotate(&mut diff);
         [diff, drift]
@@ -288,7 +265,7 @@ impl<'r> Analysis<'r> {
 
     pub fn trace(&self, request: &Request) -> Vec<Trace> {
         let outcome = self.outcome();
-        let traces = self.versions(outcome.as_ref().map_or(&self.planned, |outcome| &outcome.after)).trace(request);
+        let traces = self.versions(outcome.as_ref().map_or(self.planned, |outcome| &outcome.after)).trace(request);
         traces
             .into_iter()
             .map(|trace| Trace { address: safe_address(&self.change.address, &self.plans.secrets), ..trace })

@@ -3,6 +3,7 @@
 mod analysis;
 mod input;
 mod notices;
+mod objects;
 mod origins;
 mod plans;
 mod replace;
@@ -107,14 +108,14 @@ impl Review {
             Source::Saved(report) => report.all().nth(index).cloned().ok_or_else(|| no_such(index)),
             Source::Plans(plans) => match self.ready.take() {
                 Some((ready, resource)) if ready == index => Ok(resource),
-                _ => Ok(plans.analysis(index)?.resource(Detail::Full)),
+                _ => plans.analyse(index, |it| it.resource(Detail::Full)),
             },
         }
     }
 
     /// A resource's `diff` and `drift` through a lens.
     pub fn trees(&self, index: usize, lens: Lens) -> Result<[Vec<Node>; 2], Error> {
-        Ok(self.plans()?.analysis(index)?.trees(lens))
+        self.plans()?.analyse(index, |it| it.trees(lens))
     }
 
     /// Tries an `ignore_changes` list on a resource, in place of any earlier one. `None` ends the what-if.
@@ -156,7 +157,7 @@ impl Review {
         let gateways = indexes
             .filter(|&index| index >= plans.len() || plans.change(index).1.resource_type == crate::azure::GATEWAY);
         gateways
-            .map(|index| Ok(plans.analysis(index)?.trace(&request)))
+            .map(|index| plans.analyse(index, |it| it.trace(&request)))
             .collect::<Result<Vec<_>, _>>()
             .map(|traces| traces.concat())
     }

@@ -1,8 +1,12 @@
 //! The open plans, with all that was given alongside them.
 
+use std::cell::Cell;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::analysis::{self, Analysis};
+use super::objects::{KeptObjects, Objects};
 use super::{Input, no_such, notices};
 use crate::Error;
 use crate::azure::GATEWAY;
@@ -15,13 +19,15 @@ use crate::schema::Schemas;
 
 #[derive(Default)]
 pub(super) struct Plans {
-    plans: Vec<Plan>,
+    plans: Vec<Arc<Plan>>,
     /// For each number, its plan and its change there.
     positions: Vec<(usize, usize)>,
     pub schemas: Schemas,
     pub secrets: Secrets,
     pub configuration: Configuration,
     pub tried: HashMap<usize, Rules>,
+    /// The resource last read. Each key of a what-if or a trace asks for it again.
+    last_read: Cell<Option<(usize, KeptObjects)>>,
 }
 
 impl Plans {
@@ -39,9 +45,9 @@ impl Plans {
             .enumerate()
             .flat_map(|(number, plan)| (0..plan.changes.len()).map(move |at| (number, at)))
             .collect();
-        let mut open = Self { plans, positions, ..Self::default() };
+        let mut open = Self { plans: plans.into_iter().map(Arc::new).collect(), positions, ..Self::default() };
         open.add(input);
-        open.secrets = Secrets::gather(&open.plans, &open.schemas)?;
+        open.secrets = Secrets::gather(open.plans.iter().map(Arc::as_ref), &open.schemas)?;
         Ok(open)
     }
 
@@ -54,7 +60,8 @@ impl Plans {
         let has_schemas = !input.schemas.is_empty();
         self.add(input);
         if has_schemas {
-            self.secrets = Secrets::gather(&self.plans, &self.schemas)?;
+            self.last_read.take();
+            self.secrets = Secrets::gather(self.plans.iter().map(Arc::as_ref), &self.schemas)?;
         }
         Ok(())
     }
@@ -72,8 +79,22 @@ impl Plans {
         self.plans.iter().map(|plan| notices::of(plan, self)).collect()
     }
 
-    pub fn analysis(&self, index: usize) -> Result<Analysis<'_>, Error> {
-        if index >= self.len() { Err(no_such(index)) } else { Analysis::new(self, index) }
+    pub fn analyse<T>(&self, index: usize, ask: impl FnOnce(Analysis) -> T) -> Result<T, Error> {
+        let objects = self.objects(index)?;
+        let answer = ask(Analysis::new(self, index, objects.borrow_dependent()));
+        self.last_read.set(Some((index, objects)));
+        Ok(answer)
+    }
+
+    fn objects(&self, index: usize) -> Result<KeptObjects, Error> {
+        if let Some((_, objects)) = self.last_read.take().filter(|(last, _)| *last == index) {
+            return Ok(objects);
+        }
+        let &(plan, change) = self.positions.get(index).ok_or_else(|| no_such(index))?;
+        KeptObjects::try_new(self.plans[plan].clone(), |plan| {
+            let change = &plan.changes[change];
+            Objects::read(plan, change, &self.schemas.of(&change.resource_type), &self.secrets)
+        })
     }
 
     /// Most of a large plan is resources that stay the same to the letter. Those get no tree.
@@ -88,8 +109,8 @@ impl Plans {
             return Resource { verdict: Verdict::None, headline: super::verdict::headline(&header), ..header };
         }
         // Opening read every value, so this cannot fail; if it did, the verdict would stay unknown.
-        self.analysis(index)
-            .map_or_else(|error| Resource { headline: error.to_string(), ..header() }, |it| it.resource(detail))
+        self.analyse(index, |it| it.resource(detail))
+            .unwrap_or_else(|error| Resource { headline: error.to_string(), ..header() })
     }
 
     fn has_rules_in_force(&self, change: &Change) -> bool {
@@ -117,11 +138,14 @@ impl Plans {
         list: Option<&str>,
         assume_placeholders: bool,
     ) -> Result<Resource, Error> {
-        list.map(Rules::check_syntax).transpose().map_err(Error::Rules)?;
-        let analysis = self.analysis(index)?;
-        let rules = list.map(|list| analysis.read_rules(list)).transpose().map_err(Error::Rules)?;
-        let rules = rules.map(|rules| Rules { assume_placeholders, ..rules });
-        let resource = analysis.trying(rules.as_ref()).resource(Detail::Full);
+        let tried = self.analyse(index, |analysis| {
+            let rules = list
+                .map(|list| analysis.read_rules(list))
+                .transpose()?
+                .map(|rules| Rules { assume_placeholders, ..rules });
+            Ok((analysis.trying(rules.as_ref()).resource(Detail::Full), rules))
+        });
+        let (resource, rules) = tried?.map_err(Error::Rules)?;
         match rules {
             Some(rules) => self.tried.insert(index, rules),
             None => self.tried.remove(&index),

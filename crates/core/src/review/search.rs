@@ -45,6 +45,6 @@ impl Query {
         let may_hold = |raw: &&str| self.prefilter.as_ref().is_none_or(|finder| finder.is_match(*raw));
         let holds = |it: Analysis| it.objects().iter().any(|object| self.finds_in_value(object, &plans.secrets));
         self.is_in(&safe_address(&change.address, &plans.secrets))
-            || (plan.raw_values(change).iter().any(may_hold) && plans.analysis(index).is_ok_and(holds))
+            || (plan.raw_values(change).iter().any(may_hold) && plans.analyse(index, holds) == Ok(true))
     }
 }

@@ -89,7 +89,18 @@ fn a_wrong_file_is_named_with_the_command_that_makes_the_right_one() {
 }
 
 #[test]
-fn what_a_log_masked_is_never_called_spurious() {
+fn lost_text_is_never_called_spurious() {
+    let lost = update(
+        GATEWAY,
+        &json!({"probe": [{"name": "a", "host": "@", "path": ""}]}),
+        &json!({"probe": [{"name": "a", "host": "@"}]}),
+    );
+    let latin_1 =
+        try_open(Vec::from_iter(lost.to_string().bytes().map(|byte| if byte == b'@' { 0xe9 } else { byte }))).unwrap();
+    assert_eq!(
+        (latin_1.summary().entries[0].verdict, &*latin_1.summary().plans[0].findings[0].code),
+        (Verdict::Unknown, "lost-characters")
+    );
     let plan = update(
         GATEWAY,
         &json!({"probe": [{"name": "a", "host": "***", "path": ""}]}),

@@ -9,17 +9,11 @@ use crate::words::{code, some_of};
 
 impl<'r> Analysis<'r> {
     pub(super) fn subject(&self) -> Subject<'_, 'r> {
-        Subject {
-            plan: self.plan,
-            change: self.change,
-            schema: &self.schema,
-            before: &self.before,
-            after: &self.planned,
-        }
+        Subject { plan: self.plan, change: self.change, schema: &self.schema, before: self.before, after: self.planned }
     }
 
     pub fn read_rules(&self, list: &str) -> Result<Rules, Refusal> {
-        Rules::read(list, self.plan, &self.schema, [&self.before, &self.planned])
+        Rules::read(list, self.plan, &self.schema, [self.before, self.planned])
     }
 
     pub(super) fn explain_rules(&self, resource: &mut Resource, outcome: Option<&Outcome>, suggests: bool) {
@@ -79,7 +73,7 @@ impl<'r> Analysis<'r> {
         }
         if self.tried.is_none() && self.change.action == Action::Update {
             let outcome = self.subject().what_if(&rules);
-            let differences = self.differ(&outcome.after, Detail::Statuses).resource(&self.planned, &outcome.after);
+            let differences = self.differ(&outcome.after, Detail::Statuses).resource(self.planned, &outcome.after);
             if differences.iter().any(|node| node.status.is_real()) {
                 let message =
                     format!("The rules in {} would change this plan, so it was made without them.", code(file));
@@ -99,9 +93,9 @@ impl<'r> Analysis<'r> {
         let merged = |paths: &[Path]| Rules { assume_placeholders: true, ..in_force.with(paths.iter().cloned()) };
         // Suggestions answer the saved plan, whatever is being tried.
         let planned =
-            self.tried.map(|_| self.attributed_diff(&self.planned, &resource.drift, Detail::Statuses, &|_| true));
+            self.tried.map(|_| self.attributed_diff(self.planned, &resource.drift, Detail::Statuses, &|_| true));
         let what_if = |paths: &[Path]| self.subject().what_if(&merged(paths)).after;
-        let proposals = self.versions(&self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
+        let proposals = self.versions(self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
         // The very list that is being tried stays, so that its cost does.
         let is_outdone = |paths: &[Path]| {
             self.tried
@@ -111,7 +105,7 @@ impl<'r> Analysis<'r> {
         let checked = open.filter_map(|proposal| {
             let rules = merged(&proposal.paths);
             let outcome = self.subject().what_if(&rules);
-            proposal.paths.iter().all(|path| path.find(&outcome.after) == path.find(&self.before)).then(|| Suggestion {
+            proposal.paths.iter().all(|path| path.find(&outcome.after) == path.find(self.before)).then(|| Suggestion {
                 title: proposal.title,
                 list: rules.list(),
                 lifecycle: ignore::lifecycle(&rules, &outcome.placeholders),

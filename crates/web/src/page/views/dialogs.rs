@@ -9,7 +9,7 @@ use crate::page::app::use_app;
 use crate::page::keys::HELP;
 use crate::protocol::{Action, Detail};
 
-const LEGEND: [(Status, &str); 6] = [
+pub const LEGEND: [(Status, &str); 6] = [
     (Status::Changed, "Really changes"),
     (Status::Added, "Is added"),
     (Status::Removed, "Is removed"),

@@ -17,10 +17,11 @@ pub fn ResourcePane() -> impl IntoView {
     let notices = Memo::new(move |_| overview.get().notices);
     let selected = app.part(|screen| Some((screen.overview.as_ref()?.number, screen.head.as_ref()?.index)));
     let (tab, pane) = (app.part(|screen| screen.options.tab), NodeRef::<Main>::new());
-    Effect::new(move || {
-        selected.get();
-        pane.get().into_iter().for_each(|pane| pane.set_scroll_top(0));
-    });
+    Effect::watch(
+        move || selected.get(),
+        move |_, _, _| pane.get_untracked().into_iter().for_each(|pane| pane.set_scroll_top(0)),
+        false,
+    );
     let is_editing = Memo::new(move |_| tab.get() == Tab::Ignore);
     let has_routes_tab = Memo::new(move |_| tab.get() == Tab::Routes);
     let nothing = move || view! { <h1>{move || overview.get().headline}</h1> <p class="facts">"The plan lists no resources."</p> };

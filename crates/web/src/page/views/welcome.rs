@@ -2,6 +2,9 @@
 
 use leptos::prelude::*;
 
+use plansift_core::report::Status;
+
+use super::dialogs::LEGEND;
 use crate::page::app::use_app;
 use crate::page::files;
 
@@ -23,6 +26,7 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
             </li>
         })
     };
+    let sign = |(status, _): (Status, &str)| view! { <span class=status.name()><b>{status.sign()}</b> " " {status.name()}</span> };
     view! {
         <main class="welcome scroller">
             <div>
@@ -40,6 +44,7 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
                     </div>
                     <p class="muted">"Nothing is uploaded or stored: the plan is read in this browser. Sensitive values stay masked."</p>
                 </div>
+                <p class="legend">{LEGEND.map(sign)}</p>
                 <h2>"Or try a real plan"</h2>
                 <ul class="examples">{EXAMPLES.lines().map(example).collect_view()}</ul>
             </div>

@@ -1,0 +1,60 @@
+//! The versions of one resource, read and masked.
+
+use std::sync::Arc;
+
+use crate::Error;
+use crate::mask::{self, Secrets};
+use crate::plan::{Change, Plan};
+use crate::report::Action;
+use crate::schema::Schema;
+use crate::value::{Value, aligned};
+
+pub(super) struct Objects<'p> {
+    pub before: Value<'p>,
+    /// As the saved plan has it.
+    pub planned: Value<'p>,
+    /// The last saved state, where it differs from `before`.
+    pub saved: Option<Value<'p>>,
+    /// The attributes whose sensitive marks the plan changes, before masking evened them out.
+    pub remarked: Vec<String>,
+}
+
+self_cell::self_cell! {
+    /// Objects together with the plan that they borrow from, so that they can be kept.
+    pub(super) struct KeptObjects {
+        owner: Arc<Plan>,
+        #[covariant]
+        dependent: Objects,
+    }
+}
+
+fn marks_differ(one: &Value, other: &Value) -> bool {
+    one.secrecy() != other.secrecy()
+        || one.children().zip(other.children()).any(|(one, other)| marks_differ(one, other))
+}
+
+impl<'p> Objects<'p> {
+    pub fn read(plan: &'p Plan, change: &Change, schema: &Schema, secrets: &Secrets) -> Result<Self, Error> {
+        let (before_side, after_side) = (&change.sides.before, &change.sides.after);
+        let mut before = plan.object(change, before_side)?;
+        // A forgotten object stays as it is.
+        let stays = change.action == Action::Forget || plan.are_identical(before_side, after_side);
+        let mut planned = if stays { before.clone() } else { plan.object(change, after_side)? };
+        let mut saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
+        let is_remarked =
+            |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
+        let remarked = match change.action == Action::Update && before == planned {
+            true => aligned(&before, &planned)
+                .filter(|(_, old, new)| is_remarked(*old, *new))
+                .map(|(name, ..)| name.to_owned())
+                .collect(),
+            false => Vec::new(),
+        };
+        mask::conceal(
+            &mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)),
+            &schema.root,
+            secrets,
+        );
+        Ok(Self { before, planned, saved, remarked })
+    }
+}
