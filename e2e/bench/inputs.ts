@@ -53,8 +53,8 @@ function still(template: Change): Change {
 /** One resource in twenty changes. The mix of types makes 5,000 of them about 100 MB. */
 function monorepo(resources: number): string {
   const mix = ["function-edit-among-drift", "nsg-add-rule", "waf-insert-rule", "firewall-insert-collection", "aws-security-group"];
-  const more = ["web-app-external-keys", "vnet-add-subnet", "function-external-keys", "certificate-added"];
-  const templates = [...mix, ...more].map((name) => planOf(name).resource_changes[0]);
+  const more = ["web-app-external-keys", "vnet-add-subnet", "function-external-keys"];
+  const templates = [...mix, ...more, "add-site", ...mix, ...more].map((name) => planOf(name).resource_changes[0]);
   const change = (number: number): Change => {
     const template = templates[number % templates.length];
     return numbered(number % 20 === 0 ? template : still(template), number);

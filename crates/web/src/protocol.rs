@@ -174,6 +174,7 @@ pub struct Head {
     pub changed_routes: usize,
     pub drifted: usize,
     pub is_output: bool,
+    pub names_plan: bool,
     pub has_secrets: bool,
 }
 

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::references::{self, Reference};
 use crate::diff::{Differ, Place};
 use crate::mask::MASKED;
+use crate::plan::LOG_MASK;
 use crate::report::BlockRef;
 use crate::value::{Value, hash};
 use crate::words::code;
@@ -126,11 +127,8 @@ pub(super) fn says(value: &Value, keyword: &str) -> bool {
 
 /// None for a name that is unset, unknown, or damaged by a log's mask.
 pub(super) fn name_hash(name: &Value) -> Option<u64> {
-    Some(
-        name.sealed()
-            .filter(|name| name.satisfies(|name| !name.is_empty() && !(name.contains('*') && name.contains("***"))))?
-            .folded_hash(),
-    )
+    let is_unusable = |name: &str| name.is_empty() || (name.contains('*') && name.contains(LOG_MASK));
+    Some(name.sealed().filter(|name| !name.satisfies(is_unusable))?.folded_hash())
 }
 
 /// Where a name leads.

@@ -37,7 +37,8 @@ pub(super) struct Reference<'v> {
 }
 
 fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
-    REFERENCES.iter().find(|(name, _)| *name == attribute).copied()
+    let candidates = if attribute.ends_with("_name") || attribute.ends_with("_names") { &REFERENCES[..] } else { &[] };
+    candidates.iter().find(|(name, _)| *name == attribute).copied()
 }
 
 /// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::rules::Rules;
 use super::{names, shapes};
 use crate::Error;
-use crate::plan::Plan;
+use crate::plan::{Change, Plan};
 use crate::schema::{Field, Schemas};
 use crate::value::{Secrecy, Value, hash};
 
@@ -25,10 +25,20 @@ pub(crate) struct Secrets {
 
 impl Secrets {
     /// Reads every value of the plans, so it also refuses those that cannot be read.
-    pub fn gather<'p>(plans: impl IntoIterator<Item = &'p Plan>, schemas: &Schemas) -> Result<Self, Error> {
+    /// `at_hand` is a change whose before, after and saved state are read already.
+    pub fn gather<'p>(
+        plans: impl IntoIterator<Item = &'p Plan>,
+        schemas: &Schemas,
+        at_hand: Option<(&Change, Vec<&mut Value>)>,
+    ) -> Result<Self, Error> {
         let mut harvest = Harvest::default();
+        let at_hand = at_hand.map(|(change, versions)| {
+            let schema = schemas.of(&change.resource_type);
+            versions.into_iter().for_each(|version| Rules::harvesting(&mut harvest).apply(version, &schema.root));
+            change
+        });
         for plan in plans {
-            harvest.plan(plan, schemas).map_err(|error| error.in_file(&plan.name))?;
+            harvest.plan(plan, schemas, at_hand).map_err(|error| error.in_file(&plan.name))?;
         }
         if harvest.long.is_empty() {
             return Ok(Self { finder: None, short: harvest.short });
@@ -103,7 +113,7 @@ impl Harvest {
         self.search(value, Field::plain());
     }
 
-    fn plan(&mut self, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
+    fn plan(&mut self, plan: &Plan, schemas: &Schemas, at_hand: Option<&Change>) -> Result<(), Error> {
         let sources = &plan.sources;
         let declared = plan.value(&sources.root_variables)?;
         for (name, given) in plan.value(&sources.variable_values)?.members() {
@@ -126,12 +136,12 @@ impl Harvest {
         }
         for change in &plan.changes {
             let schema = schemas.of(&change.resource_type);
-            let mut read = Vec::new();
-            for side in [&change.sides].into_iter().chain(&change.drift).flat_map(|sides| [&sides.before, &sides.after])
-            {
-                if !read.iter().any(|earlier| plan.are_identical(earlier, side)) {
+            let drift = change.drift.iter().flat_map(|drift| [&drift.before, &drift.after]);
+            let sides: Vec<_> = [&change.sides.before, &change.sides.after].into_iter().chain(drift).collect();
+            let done = if at_hand.is_some_and(|it| std::ptr::eq(it, change)) { 3 } else { 0 };
+            for (position, side) in sides.iter().enumerate().skip(done) {
+                if !sides[..position].iter().any(|earlier| plan.are_identical(earlier, side)) {
                     self.search(plan.object(change, side)?, &schema.root);
-                    read.push(side.clone());
                 }
             }
         }

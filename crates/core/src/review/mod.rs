@@ -78,17 +78,14 @@ impl Review {
         self.summary.get_or_init(|| match &self.source {
             Source::Saved(report) => report.summary(),
             Source::Plans(plans) => {
-                let dominant = plans.dominant();
-                let entry = |index| {
-                    let is_dominant = Some(index) == dominant;
-                    let resource = plans.resource(index, if is_dominant { Detail::Full } else { Detail::Statuses });
-                    let entry = plans.entry(index, &resource);
-                    if is_dominant {
-                        self.ready.replace(Some((index, resource)));
-                    }
-                    entry
+                let dominant = plans.dominant().map(|index| (index, plans.resource(index, Detail::Full)));
+                let entry = |index| match &dominant {
+                    Some((dominant, resource)) if *dominant == index => plans.entry(index, resource),
+                    _ => plans.entry(index, &plans.resource(index, Detail::Statuses)),
                 };
-                Summary { plans: plans.notices(), entries: (0..plans.len()).map(entry).collect() }
+                let entries = (0..plans.len()).map(entry).collect();
+                self.ready.replace(dominant);
+                Summary { plans: plans.notices(), entries }
             }
         })
     }

@@ -34,13 +34,14 @@ fn marks_differ(one: &Value, other: &Value) -> bool {
 }
 
 impl<'p> Objects<'p> {
-    pub fn read(plan: &'p Plan, change: &Change, schema: &Schema, secrets: &Secrets) -> Result<Self, Error> {
+    /// With only the plan's own marks. Nothing may be shown before [`Objects::conceal`].
+    pub fn read(plan: &'p Plan, change: &Change) -> Result<Self, Error> {
         let (before_side, after_side) = (&change.sides.before, &change.sides.after);
-        let mut before = plan.object(change, before_side)?;
+        let before = plan.object(change, before_side)?;
         // A forgotten object stays as it is.
         let stays = change.action == Action::Forget || plan.are_identical(before_side, after_side);
-        let mut planned = if stays { before.clone() } else { plan.object(change, after_side)? };
-        let mut saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
+        let planned = if stays { before.clone() } else { plan.object(change, after_side)? };
+        let saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
         let is_remarked =
             |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
         let remarked = match change.action == Action::Update && before == planned {
@@ -50,11 +51,15 @@ impl<'p> Objects<'p> {
                 .collect(),
             false => Vec::new(),
         };
-        mask::conceal(
-            &mut Vec::from_iter([&mut before, &mut planned].into_iter().chain(&mut saved)),
-            &schema.root,
-            secrets,
-        );
         Ok(Self { before, planned, saved, remarked })
+    }
+
+    pub fn versions(&mut self) -> Vec<&mut Value<'p>> {
+        [&mut self.before, &mut self.planned].into_iter().chain(&mut self.saved).collect()
+    }
+
+    pub fn conceal(mut self, schema: &Schema, secrets: &Secrets) -> Self {
+        mask::conceal(&mut self.versions(), &schema.root, secrets);
+        self
     }
 }

@@ -23,7 +23,7 @@ fn is_divisible(node: &Node, counterparts: &[Option<&Node>]) -> bool {
     node.is_group() && has_named_parts(node) && counterparts.iter().flatten().all(|other| has_named_parts(other))
 }
 
-fn parts<'n>(node: Option<&'n Node>) -> &'n [Node] {
+fn parts(node: Option<&Node>) -> &[Node] {
     node.map_or(&[], |node| &node.children)
 }
 

@@ -47,7 +47,7 @@ impl Plans {
             .collect();
         let mut open = Self { plans: plans.into_iter().map(Arc::new).collect(), positions, ..Self::default() };
         open.add(input);
-        open.secrets = Secrets::gather(open.plans.iter().map(Arc::as_ref), &open.schemas)?;
+        open.gather_secrets()?;
         Ok(open)
     }
 
@@ -56,12 +56,30 @@ impl Plans {
         self.configuration.add(input.files);
     }
 
+    /// The dominant update is read once, for its secrets and for the analysis that follows.
+    fn gather_secrets(&mut self) -> Result<(), Error> {
+        self.last_read.take();
+        let plans = self.plans.iter().map(Arc::as_ref);
+        let Some(index) = self.dominant() else {
+            self.secrets = Secrets::gather(plans, &self.schemas, None)?;
+            return Ok(());
+        };
+        let (plan, change) = self.positions[index];
+        let objects = KeptObjects::try_new(self.plans[plan].clone(), |plan| {
+            let change = &plan.changes[change];
+            let mut objects = Objects::read(plan, change).map_err(|error| error.in_file(&plan.name))?;
+            self.secrets = Secrets::gather(plans, &self.schemas, Some((change, objects.versions())))?;
+            Ok::<_, Error>(objects.conceal(&self.schemas.of(&change.resource_type), &self.secrets))
+        })?;
+        self.last_read.set(Some((index, objects)));
+        Ok(())
+    }
+
     pub fn supplement(&mut self, input: Input) -> Result<(), Error> {
         let has_schemas = !input.schemas.is_empty();
         self.add(input);
         if has_schemas {
-            self.last_read.take();
-            self.secrets = Secrets::gather(self.plans.iter().map(Arc::as_ref), &self.schemas)?;
+            self.gather_secrets()?;
         }
         Ok(())
     }
@@ -93,7 +111,7 @@ impl Plans {
         let &(plan, change) = self.positions.get(index).ok_or_else(|| no_such(index))?;
         KeptObjects::try_new(self.plans[plan].clone(), |plan| {
             let change = &plan.changes[change];
-            Objects::read(plan, change, &self.schemas.of(&change.resource_type), &self.secrets)
+            Ok(Objects::read(plan, change)?.conceal(&self.schemas.of(&change.resource_type), &self.secrets))
         })
     }
 

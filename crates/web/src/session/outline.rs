@@ -89,7 +89,11 @@ impl Outline {
             fold_of(&nodes[at], holder, pass).filter(|_| pass.query.is_empty() && !is_short && !is_pinned)
         };
         if !keeps_order {
-            order.sort_by_key(|at| (urgency(&nodes[*at]), fold(at).is_some()));
+            // An edit is easier to miss than a new block, so block types with edits come first.
+            let rank = |node: &Node| {
+                node.children.iter().filter(|_| node.shape.is_block_type() && node.status.is_real()).map(urgency).min()
+            };
+            order.sort_by_cached_key(|at| (rank(&nodes[*at]).unwrap_or(urgency(&nodes[*at])), fold(at).is_some()));
         }
         let order: Vec<(usize, Option<Fold>)> = order.iter().map(|at| (*at, fold(at))).collect();
         for run in order.chunk_by(|a, b| a.1 == b.1) {
@@ -125,11 +129,14 @@ impl Outline {
         let (key, depth) = line.map_or((key(0, &node.name), 0), |line| {
             (key(self.lines[line].key, &node.name), self.lines[line].depth + 1)
         });
+        // In Terraform's pairing a block can stand twice.
+        let key = if node.planned == Some(Status::Added) && node.status != Status::Ignored { !key } else { key };
         let is_block = holder.is_some_and(|holder| holder.shape.is_block_type());
         let has_match_inside = !pass.query.is_empty() && !node.mentions(pass.query);
         let by_default = match node.status {
             _ if has_match_inside => true,
             Status::Added | Status::Removed if is_block && depth == 1 => pass.opens_whole_blocks,
+            Status::Changed if is_block => node.sides() == [true; 2],
             Status::Spurious | Status::Ignored => !is_block,
             Status::Unchanged => node.shape.is_block_type() && self.pinned.contains(&key),
             _ => true,

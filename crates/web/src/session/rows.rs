@@ -20,7 +20,7 @@ fn remarks(node: &Node) -> Vec<String> {
     remarks
 }
 
-pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool) -> Row {
+pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool, as_printed: bool) -> Row {
     let (line, trail) = (&outline.lines[index], outline.trail(tree, index));
     let row = Row { index, depth: line.depth, open: line.open, ..Row::default() };
     let (node, parent) = match (line.content, &trail[..]) {
@@ -54,11 +54,21 @@ pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool) -
         },
         name: spans::clipped(&printable(&node.name), LONGEST_NAME),
         cells: cells(node, kind),
-        counts: if kind == RowKind::Section { Counts::of([node]).by_status().collect() } else { Vec::new() },
+        counts: if kind == RowKind::Section { counts(node, as_printed) } else { Vec::new() },
         why: spans::clipped(&printable(&why.join(" · ")), LONGEST_NAME).replace('`', ""),
         rule: rule(&trail).filter(|_| offers_rules),
         ..row
     }
+}
+
+fn counts(section: &Node, as_printed: bool) -> Vec<(Status, usize)> {
+    if !as_printed || !section.shape.is_block_type() {
+        return Counts::of([section]).by_status().collect();
+    }
+    let printed =
+        |status| section.children.iter().filter(|block| block.planned.unwrap_or(block.status) == status).count();
+    let all = [Status::Removed, Status::Added, Status::Changed].map(|status| (status, printed(status)));
+    all.into_iter().filter(|(_, count)| *count > 0).collect()
 }
 
 fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {

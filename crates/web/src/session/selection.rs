@@ -28,8 +28,11 @@ pub struct Selection {
 impl Selection {
     pub fn new(review: &Review, index: usize, options: &mut Options) -> Option<Self> {
         let is_output = review.summary().entries.get(index)?.is_output;
-        let mut selection =
-            Self { head: Head { index, is_output, ..Head::default() }, in_view: FIRST_ROWS, ..Self::default() };
+        let mut selection = Self {
+            head: Head { index, is_output, names_plan: review.summary().plans.len() > 1, ..Head::default() },
+            in_view: FIRST_ROWS,
+            ..Self::default()
+        };
         selection.reload(review, options);
         selection.adapt(review, options, &options.clone());
         Some(selection)
@@ -163,7 +166,7 @@ impl Selection {
             has_plan && !self.head.is_output && self.resource().counts != Counts::default(),
         );
         screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| {
-            rows::row(&self.outline, tree, line, offers_rules)
+            rows::row(&self.outline, tree, line, offers_rules, options.as_printed)
         });
         screen.detail = self
             .cursor

@@ -2,6 +2,7 @@
 
 use crate::azure::gateway::*;
 use crate::value::{NULL, Value};
+use crate::words::{code, some_of};
 
 #[derive(Clone, Copy)]
 pub(in crate::azure) struct Branch<'g> {
@@ -41,7 +42,7 @@ impl<'g> Branch<'g> {
     pub fn mention(&self) -> String {
         match self.path_rule {
             Some(rule) => {
-                format!("path_rule {} of {}", crate::words::code(shown(rule.get("name"))), self.owner.mention())
+                format!("path_rule {} of {}", code(shown(rule.get("name"))), self.owner.mention())
             }
             None => self.owner.mention(),
         }
@@ -50,9 +51,7 @@ impl<'g> Branch<'g> {
     /// The paths that lead here.
     pub fn paths(&self) -> String {
         match self.path_rule.map(|rule| rule.get("paths")) {
-            Some(paths) if paths.is_list() => {
-                crate::words::some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3)
-            }
+            Some(paths) if paths.is_list() => some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3),
             Some(paths) => shown(paths).to_owned(),
             None => "any other path".to_owned(),
         }

@@ -1,6 +1,6 @@
 //! Each listener with all that lies behind it: the picture's chains, and the hosts that a block serves.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use super::request::url;
 use super::trace::{hosts_of, key_facts};
 use crate::azure::changes::Changes;
 use crate::azure::gateway::*;
-use crate::order::Order;
+use crate::order::{Order, distinct};
 use crate::report::{Site, Status, Stop};
 use crate::value::hash;
 
@@ -18,20 +18,27 @@ use crate::value::hash;
 const MOST_BRANCHES: usize = 80_000;
 
 fn is_too_tangled(gateway: &Gateway) -> bool {
-    let owners = gateway.blocks_of(&RULES).filter_map(|rule| Branch::owner_for(gateway, rule).block());
-    owners.map(|owner| owner.get("path_rule").items().len()).sum::<usize>() > MOST_BRANCHES
+    let hosts = |rule| gateway.listener_of(rule).block().map_or(0, |listener| listener.get("host_names").items().len());
+    let branches =
+        |rule| Branch::owner_for(gateway, rule).block().map_or(0, |owner| owner.get("path_rule").items().len());
+    gateway
+        .blocks_of(&RULES)
+        .map(|rule| (1 + branches(rule)).saturating_mul(1 + hosts(rule) / 5))
+        .fold(0, usize::saturating_add)
+        > MOST_BRANCHES
 }
 
 /// The hosts of each block, by its type and name.
-pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g str, &'g str), BTreeSet<&'g str>> {
-    let mut served: HashMap<_, BTreeSet<_>> = HashMap::default();
+pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g str, &'g str), Vec<&'g str>> {
+    let mut served: HashMap<_, Vec<&str>> = HashMap::default();
     let is_untangled = !is_too_tangled(gateway);
     for rule in gateway.blocks_of(&RULES).filter(|_| is_untangled) {
         let Some(listener) = gateway.listener_of(rule).block() else { continue };
-        let hosts = listener.hosts().map(shown).chain(listener.hosts().next().is_none().then_some("any host"));
+        let hosts =
+            Vec::from_iter(listener.hosts().map(shown).chain(listener.hosts().next().is_none().then_some("any host")));
         let mut pending = vec![rule];
         while let Some(block) = pending.pop() {
-            served.entry((block.block_type, block.name())).or_default().extend(hosts.clone());
+            served.entry((block.block_type, block.name())).or_default().extend(&hosts);
             // A redirect's listener serves its own hosts.
             pending.extend(
                 gateway
@@ -41,6 +48,7 @@ pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g s
             );
         }
     }
+    served.values_mut().for_each(|hosts| *hosts = distinct(std::mem::take(hosts)));
     served
 }
 

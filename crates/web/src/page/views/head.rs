@@ -17,7 +17,7 @@ pub fn Heading() -> impl IntoView {
     move || head.get().map(heading)
 }
 
-fn heading(Head { resource, routes, changed_routes, .. }: Head) -> impl IntoView {
+fn heading(Head { resource, routes, changed_routes, names_plan, .. }: Head) -> impl IntoView {
     let app = use_app();
     let is_edit =
         resource.action == report::Action::Update || resource.action.is_replace() || resource.counts.ignored > 0;
@@ -30,7 +30,7 @@ fn heading(Head { resource, routes, changed_routes, .. }: Head) -> impl IntoView
     let sentences =
         resource.reconciliation.iter().chain(&resource.details).map(|sentence| view! { {prose(sentence)} " " });
     view! {
-        <p class="subject">{plain(&resource.address)} " · " {resource.action.description()}</p>
+        <p class="subject">{names_plan.then(|| plain(&resource.plan) + " · ")} {plain(&resource.address)} " · " {resource.action.description()}</p>
         <h1>{plain(&resource.headline)}</h1>
         {is_edit.then(|| view! { <div class="bar" aria-hidden="true">{segments.collect_view()}</div> })}
         <p class="facts">{sentences.collect_view()} {routes}</p>

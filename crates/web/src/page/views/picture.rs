@@ -8,8 +8,8 @@ use crate::page::app::use_app;
 use crate::protocol::{Action, Paged};
 
 const COLUMNS: [&str; 5] = ["listener", "rule", "path, in order", "settings", "pool or redirect"];
-const WIDTHS: [usize; 5] = [232, 160, 156, 180, 212];
-const GAP: usize = 32;
+const WIDTHS: [usize; 5] = [222, 130, 130, 160, 180];
+const GAP: usize = 22;
 const BOX_HEIGHT: usize = 42;
 const ROW_HEIGHT: usize = 50;
 const TITLE_HEIGHT: usize = 26;

@@ -65,7 +65,7 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
         .into_any(),
         Item::Resource { index, entry, names_plan } => {
             let (status, address) = (status(&entry), plain(&entry.address));
-            let plan = names_plan.then(|| plain(&entry.plan) + " · ");
+            let plan = names_plan.then(|| format!(" · {}", plain(&entry.plan)));
             let alarms = [(entry.errors, "error"), (entry.warnings, "warning")].into_iter().filter(|(number, _)| *number > 0);
             let alarms = alarms.map(|(number, noun)| view! { <b class=noun>{format!("{number} {noun}{}", if number == 1 { "" } else { "s" })}</b> " · " });
             let select = move |_| {
@@ -76,7 +76,7 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
                 <button class="item" title=address.clone() data-verdict=format!("{:?}", entry.verdict).to_lowercase() aria-current=move || (selected.get() == Some(index)).to_string() on:click=select>
                     <span class=format!("sign {}", status.name())>{if entry.action.is_replace() { "±" } else { status.sign() }}</span>
                     <span class="address"><bdi>{address.clone()}</bdi></span>
-                    <span class="about">{alarms.collect_view()} {plan} {about(&entry)}</span>
+                    <span class="about">{alarms.collect_view()} {about(&entry)} {plan}</span>
                 </button>
             }
             .into_any()

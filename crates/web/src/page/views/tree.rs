@@ -118,13 +118,14 @@ fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
         None if cell.is_placeholder => view! { <i>{spans(cell.value.clone())}</i> }.into_any(),
         None => spans(cell.value.clone()),
     };
-    let name = match row.kind {
-        RowKind::Unnamed => String::new(),
-        _ if cell.value.is_empty() => row.name.clone(),
-        _ => format!("{} = ", row.name),
-    };
+    let name = (row.kind != RowKind::Unnamed).then(|| row.name.clone());
+    let equals = (name.is_some() && !cell.value.is_empty()).then_some(" = ");
     let chips = row.counts.iter().map(|(status, count)| view! { <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span> });
     let sign = (row.kind != RowKind::Section)
         .then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
-    view! { <div class=class role="gridcell">{sign} {name} {value} {chips.collect_view()}</div> }.into_any()
+    // A long name gives way, so that the value stays in view.
+    let length: usize = cell.value.iter().map(|span| span.text.chars().count()).sum();
+    let value =
+        (length > 0).then(|| view! { <span class="content" style=("--length", length.to_string())>{value}</span> });
+    view! { <div class=class role="gridcell">{sign} <span class="name">{name}</span> {equals} {value} {chips.collect_view()}</div> }.into_any()
 }
