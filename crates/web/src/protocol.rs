@@ -234,6 +234,12 @@ pub struct Screen {
     pub traffic: Traffic,
 }
 
+impl Screen {
+    pub fn is_saved(&self) -> bool {
+        self.overview.as_ref().is_some_and(|overview| overview.is_saved)
+    }
+}
+
 /// What came of a message, besides the screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Event {

@@ -1,8 +1,10 @@
 //! What the diff says about a gateway's blocks, found by name.
 
+use std::cell::RefCell;
+
 use foldhash::HashMap;
 
-use super::gateway::Block;
+use super::gateway::{Block, PATH_MAP};
 use crate::report::{Action, BlockRef, Cause, Node, Status};
 use crate::words::some_of;
 
@@ -10,18 +12,26 @@ pub(super) struct Changes<'d> {
     pub action: Action,
     /// What matters, by block type and name. The empty name is the whole type.
     nodes: HashMap<(&'d str, &'d str), &'d Node>,
+    /// By the names of the map and the rule.
+    path_rules: HashMap<(&'d str, &'d str), &'d Node>,
+    /// Many routes can share one cause.
+    described: RefCell<HashMap<BlockRef, String>>,
 }
 
 impl<'d> Changes<'d> {
     pub fn new(diff: &'d [Node], action: Action) -> Self {
-        let mut nodes = HashMap::default();
+        let mut nodes: HashMap<_, &Node> = HashMap::default();
         for top in diff.iter().filter(|top| top.status.matters()) {
             nodes.insert((&*top.name, ""), top);
             nodes.extend(
                 top.children.iter().filter(|part| part.status.matters()).map(|part| ((&*top.name, &*part.name), part)),
             );
         }
-        Self { action, nodes }
+        let maps = nodes.get(&(PATH_MAP, "")).into_iter().flat_map(|maps| &maps.children);
+        let rules = |map: &'d Node| {
+            map.child("path_rule").into_iter().flat_map(|it| &it.children).map(|rule| ((&*map.name, &*rule.name), rule))
+        };
+        Self { action, path_rules: maps.flat_map(rules).collect(), nodes, described: RefCell::default() }
     }
 
     /// The attribute or block type, if its change matters.
@@ -40,32 +50,33 @@ impl<'d> Changes<'d> {
     }
 
     pub fn path_rule_status(&self, map: &Block, name: &str) -> Status {
-        let Some(node) = self.nodes.get(&(map.block_type, map.name())) else { return Status::Unchanged };
-        match node.child("path_rule").and_then(|rules| rules.child(name)) {
+        match self.path_rules.get(&(map.name(), name)) {
             Some(rule) if rule.moved => Status::Changed,
             Some(rule) if rule.status.matters() => rule.status,
-            None if node.sides() != [true; 2] => node.status,
-            _ => Status::Unchanged,
+            _ => Some(self.status(map)).filter(|it| matches!(it, Status::Added | Status::Removed)).unwrap_or_default(),
         }
     }
 
     pub fn cause(&self, block: BlockRef) -> Option<Cause> {
         let node = self.nodes.get(&(&*block.block_type, &*block.name))?;
-        let parts = node.children.iter().filter(|part| part.status.matters() && !node.shape.is_block_type());
-        let is_reordered = |part: &Node| {
-            part.children.iter().any(|it| it.moved) && !part.children.iter().any(|it| it.status.matters())
-        };
-        let parts: Vec<String> = parts
-            .map(|part| format!("{}{}", if is_reordered(part) { "the order of " } else { "" }, part.name))
-            .collect();
-        let change = match node.status {
-            Status::Added => "is added".to_owned(),
-            Status::Removed => "is removed".to_owned(),
-            Status::Unknown if parts.is_empty() => "is known only after apply".to_owned(),
-            Status::Unknown => format!("gets {} only at apply", some_of(&parts, 3)),
-            _ if parts.is_empty() => "changes".to_owned(),
-            _ => format!("changes {}", some_of(&parts, 3)),
-        };
+        let change = self.described.borrow_mut().entry(block.clone()).or_insert_with(|| describe(node)).clone();
         Some(Cause { block, change })
+    }
+}
+
+/// What happens to a block, to be read after its name.
+fn describe(node: &Node) -> String {
+    let is_reordered =
+        |part: &Node| part.children.iter().any(|it| it.moved) && !part.children.iter().any(|it| it.status.matters());
+    let parts = node.children.iter().filter(|part| part.status.matters() && !node.shape.is_block_type());
+    let parts: Vec<String> =
+        parts.map(|part| format!("{}{}", if is_reordered(part) { "the order of " } else { "" }, part.name)).collect();
+    match node.status {
+        Status::Added => "is added".to_owned(),
+        Status::Removed => "is removed".to_owned(),
+        Status::Unknown if parts.is_empty() => "is known only after apply".to_owned(),
+        Status::Unknown => format!("gets {} only at apply", some_of(&parts, 3)),
+        _ if parts.is_empty() => "changes".to_owned(),
+        _ => format!("changes {}", some_of(&parts, 3)),
     }
 }

@@ -1,20 +1,24 @@
 //! The masked result of a review, and its JSON, text and Markdown forms.
 
+mod counts;
 mod inert;
 mod lines;
 mod markdown;
 mod node;
 mod resource;
 mod routes;
+mod status;
 mod summary;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
+pub use counts::Counts;
 pub use inert::printable;
-pub use node::{BlockRef, Counts, Node, Origin, Reason, Shape, Shown, Status};
+pub use node::{BlockRef, Node, Shape, Shown};
 pub use resource::{Action, Finding, Ignoring, Printed, Refusal, Resource, Severity, Suggestion, Verdict};
 pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
+pub use status::{Origin, Reason, Status};
 pub use summary::{Entry, PlanInfo, Summary};
 
 use crate::Error;

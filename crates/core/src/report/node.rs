@@ -2,102 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What happens to one part of a resource. Earlier variants need more attention.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    /// It differs, in a way that counts.
-    Changed,
-    /// Only before.
-    Removed,
-    /// Only after.
-    Added,
-    /// Known only after apply.
-    Unknown,
-    /// A what-if rule keeps it as it is.
-    Ignored,
-    /// It differs in a way that means nothing.
-    Spurious,
-    /// The same on both sides.
-    #[default]
-    Unchanged,
-}
-
-impl Status {
-    /// Added, removed or changed.
-    pub fn is_real(self) -> bool {
-        self <= Self::Added
-    }
-
-    /// Real, or not known to be otherwise.
-    pub fn matters(self) -> bool {
-        self <= Self::Unknown
-    }
-
-    /// As the JSON report spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Changed => "changed",
-            Self::Removed => "removed",
-            Self::Added => "added",
-            Self::Unknown => "unknown",
-            Self::Ignored => "ignored",
-            Self::Spurious => "spurious",
-            Self::Unchanged => "unchanged",
-        }
-    }
-
-    /// The sign that goes with its colour.
-    pub fn sign(self) -> &'static str {
-        match self {
-            Self::Changed => "~",
-            Self::Removed => "-",
-            Self::Added => "+",
-            Self::Unknown => "?",
-            Self::Ignored => "⊘",
-            Self::Spurious => "↻",
-            Self::Unchanged => " ",
-        }
-    }
-}
-
-/// Why a difference is spurious. `docs/spurious.md` has an example of each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "`explanation` says it")]
-pub enum Reason {
-    EmptyIsUnset,
-    ZeroIsUnset,
-    Recomputed,
-    StaysAtIndex,
-    Order,
-    ServerDefault,
-    IdCase,
-    JsonFormatting,
-    MirroredSetting,
-    SensitivityOnly,
-    SpuriousParts,
-}
-
-impl Reason {
-    /// In a few words.
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::EmptyIsUnset => "empty and unset mean the same",
-            Self::ZeroIsUnset => "the provider sends the same for unset",
-            Self::Recomputed => "not an input; the provider fills it in again",
-            Self::StaysAtIndex => "not an input; it stayed at its place in the list",
-            Self::Order => "order means nothing here",
-            Self::ServerDefault => "this is the server's default",
-            Self::IdCase => "Azure ids ignore letter case",
-            Self::JsonFormatting => "the same JSON, written another way",
-            Self::MirroredSetting => "the provider already sets it from an argument",
-            Self::SensitivityOnly => "only its sensitive mark changes",
-            Self::SpuriousParts => "recreated only on paper",
-        }
-    }
-}
+use super::{Origin, Reason, Status};
 
 /// A value as it may be shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,36 +64,6 @@ impl Shape {
     /// Whether the node is a block type with any number of blocks.
     pub fn is_block_type(self) -> bool {
         matches!(self, Self::List | Self::Set)
-    }
-}
-
-/// Whose change it is, going by the plan's record of what changed outside Terraform.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Origin {
-    /// The plan records no outside change here.
-    Own,
-    /// It puts back what was changed outside.
-    UndoesDrift,
-    /// An edit on top of an outside change, which is lost.
-    Both,
-    /// In `drift`: an outside change that the plan keeps.
-    Kept,
-    /// In `drift`: an outside change that the plan overwrites.
-    Undone,
-}
-
-impl Origin {
-    /// In a few words.
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::Own => "your edit",
-            Self::UndoesDrift => "undoes an outside change",
-            Self::Both => "your edit, over an outside change",
-            Self::Kept => "changed outside, and kept",
-            Self::Undone => "changed outside; this plan overwrites it",
-        }
     }
 }
 
@@ -341,60 +216,5 @@ impl Node {
         let status = |child: &Node| if child.moved || child.status.is_real() { Status::Changed } else { child.status };
         self.status = self.children.iter().map(status).min().unwrap_or_default();
         self.reason = (self.status == Status::Spurious).then_some(Reason::SpuriousParts);
-    }
-}
-
-/// How many things have each status. A top-level block, key or attribute counts as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "one field for each status")]
-pub struct Counts {
-    pub added: usize,
-    pub removed: usize,
-    pub changed: usize,
-    pub unknown: usize,
-    pub ignored: usize,
-    pub spurious: usize,
-}
-
-impl Counts {
-    /// Counts these top-level nodes.
-    pub fn of<'n>(nodes: impl IntoIterator<Item = &'n Node>) -> Self {
-        let mut counts = Self::default();
-        for node in nodes {
-            let before = counts;
-            for child in node.children.iter().filter(|_| node.is_group()) {
-                counts.add(if child.moved { Status::Changed } else { child.status });
-            }
-            if counts == before {
-                counts.add(node.status);
-            }
-        }
-        counts
-    }
-
-    pub(crate) fn add(&mut self, status: Status) {
-        match status {
-            Status::Added => self.added += 1,
-            Status::Removed => self.removed += 1,
-            Status::Changed => self.changed += 1,
-            Status::Unknown => self.unknown += 1,
-            Status::Ignored => self.ignored += 1,
-            Status::Spurious => self.spurious += 1,
-            Status::Unchanged => {}
-        }
-    }
-
-    /// Added, removed and changed together.
-    pub fn real(&self) -> usize {
-        self.added + self.removed + self.changed
-    }
-
-    /// The counts that are not zero.
-    pub fn by_status(&self) -> impl Iterator<Item = (Status, usize)> + use<> {
-        use Status::{Added, Changed, Ignored, Removed, Spurious, Unknown};
-        let counts = [self.changed, self.removed, self.added, self.unknown, self.ignored, self.spurious];
-        [Changed, Removed, Added, Unknown, Ignored, Spurious].into_iter().zip(counts).filter(|(_, count)| *count > 0)
     }
 }

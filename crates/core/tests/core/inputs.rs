@@ -3,6 +3,7 @@
 use plansift_core::report::Verdict;
 use plansift_core::{Error, Input, MAX_BYTES, Review};
 
+use crate::gateways::*;
 use crate::support::*;
 
 fn small() -> String {
@@ -147,6 +148,10 @@ fn large_and_repetitive_values_get_the_right_verdict() {
     let probes =
         |count| json!({"probe": Value::from_iter((0..count).map(|port| json!({"name": "same", "port": port + 1})))});
     assert_eq!(sift(GATEWAY, probes(5_000), probes(5_001)).counts.real(), 1);
+    let paths: Vec<String> = (0..5_000).map(|number| format!("/{number}/*")).collect();
+    let mapped =
+        |pool| edited(shop(), |it| add_paths(it, 0, &Vec::from_iter(paths.iter().map(|path| (&**path, pool)))));
+    assert_eq!(sift(GATEWAY, mapped("shop"), mapped("blog")).routes.unwrap().changes.len(), 5_000);
     let text = |end| json!({"content": "line of text\n".repeat(800_000) + end});
     let report = open(&update("a_b", &text("a"), &text("b"))).export();
     assert!(report.resources[0].verdict == Verdict::Real && report.to_markdown().len() < 2_000);

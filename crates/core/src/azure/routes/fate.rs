@@ -8,6 +8,9 @@ use crate::report::{BlockRef, Fate};
 use crate::value::{NULL, Value, hash};
 use crate::words::some_of;
 
+/// Blocks of one kind that are looked at as causes of one row.
+const MOST_CAUSES: usize = 20;
+
 pub(super) enum Outcome<'g> {
     Refused,
     /// The signature is equal where nothing that could take the request changes.
@@ -79,9 +82,8 @@ impl<'g> Outcome<'g> {
         let mut blocks = Vec::new();
         match self {
             Self::Refused => {}
-            Self::Unsure { entrances, .. } => {
-                blocks.extend(entrances.iter().take(20).flat_map(|it| [it.listener, it.rule]).map(Block::reference))
-            }
+            Self::Unsure { entrances, .. } => blocks
+                .extend(entrances.iter().take(MOST_CAUSES).flat_map(|it| [it.listener, it.rule]).map(Block::reference)),
             Self::Served(passage) => {
                 let Entrance { listener, rule } = passage.entrance;
                 let socket = [PORT, FRONTEND].map(|block_type| passage.gateway.named(listener, block_type).block());
@@ -91,11 +93,10 @@ impl<'g> Outcome<'g> {
                     let further = [passage.branch.owner].into_iter().chain(passage.destination()).chain(further);
                     for block in further.filter(|block| !block.is_listener()) {
                         blocks.push(block.reference());
-                        let parts = passage
-                            .gateway
-                            .live_references(block)
-                            .filter(|_| matches!(block.block_type, SETTINGS | TCP_SETTINGS | PROFILE | REDIRECT));
-                        blocks.extend(parts.filter_map(|(_, link)| link.block()).map(Block::reference));
+                        if matches!(block.block_type, SETTINGS | TCP_SETTINGS | PROFILE | REDIRECT) {
+                            let parts = passage.gateway.live_references(block).filter_map(|(_, link)| link.block());
+                            blocks.extend(parts.take(MOST_CAUSES).map(Block::reference));
+                        }
                     }
                     blocks.extend(GATEWAY_WIDE.map(|name| BlockRef::new(name, "")));
                 }
@@ -203,14 +204,8 @@ pub(super) fn targets(gateway: &Gateway, block: &Block) -> String {
             .map_or_else(|| listener.name().to_owned(), |port| url(&scheme, host, port, ""));
     }
     let lists = [block.get("fqdns"), block.get("ip_addresses")];
-    let each = |list: &'_ Value<'_>| {
-        if list.is_unknown() {
-            vec![shown(list).to_owned()]
-        } else {
-            list.items().iter().map(|it| shown(it).to_owned()).collect()
-        }
-    };
-    let targets: Vec<String> = lists.into_iter().flat_map(each).collect();
+    let targets = lists.into_iter().flat_map(|list| list.is_unknown().then_some(list).into_iter().chain(list.items()));
+    let targets: Vec<&str> = targets.map(shown).collect();
     if targets.is_empty() { "no listed targets".to_owned() } else { some_of(&targets, 2) }
 }
 

@@ -60,7 +60,7 @@ pub fn WhatIf() -> impl IntoView {
     let app = use_app();
     let list = app.part(|screen| screen.head.as_ref()?.resource.ignoring.what_if.clone());
     let (remark, tab) = (app.part(|screen| screen.editor.remark.clone()), app.part(|screen| screen.options.tab));
-    let has_plan = app.part(|screen| screen.overview.as_ref().is_some_and(|overview| !overview.is_saved));
+    let has_plan = app.part(|screen| !screen.is_saved());
     let banner = move |list: String| {
         view! {
             <div class="what-if">
@@ -81,7 +81,7 @@ pub fn WhatIf() -> impl IntoView {
 pub fn Offers() -> impl IntoView {
     let app = use_app();
     let suggestions = app.part(|screen| {
-        let has_plan = screen.overview.as_ref().is_some_and(|overview| !overview.is_saved);
+        let has_plan = !screen.is_saved();
         let untried = screen.head.iter().filter(|head| has_plan && head.resource.ignoring.what_if.is_none());
         untried.flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>()
     });

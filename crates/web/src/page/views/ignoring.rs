@@ -12,7 +12,7 @@ use crate::protocol::Action;
 #[component]
 pub fn Ignoring() -> impl IntoView {
     let app = use_app();
-    let is_saved = app.part(|screen| screen.overview.as_ref().is_some_and(|overview| overview.is_saved));
+    let is_saved = app.part(|screen| screen.is_saved());
     let ignoring =
         app.part(|screen| screen.head.as_ref().map(|head| head.resource.ignoring.clone()).unwrap_or_default());
     let suggestions =

@@ -2,13 +2,12 @@
 
 use leptos::html::Main;
 use leptos::prelude::*;
+use plansift_core::Error;
 
 use super::parts::{Switch, finding, plain};
 use super::{head, ignoring, routes, tree};
 use crate::page::app::use_app;
 use crate::protocol::{Action, Tab};
-
-const NEEDS_PLAN: &str = "A saved report does not hold the plan's values. Open the plan itself for this.";
 
 #[component]
 pub fn ResourcePane() -> impl IntoView {
@@ -95,7 +94,7 @@ fn Tabs() -> impl IntoView {
 #[component]
 fn TreeOptions() -> impl IntoView {
     let app = use_app();
-    let is_saved = app.part(|screen| screen.overview.as_ref().is_some_and(|overview| overview.is_saved));
+    let is_saved = app.part(|screen| screen.is_saved());
     let (as_printed, reveal) = (app.part(|screen| screen.options.as_printed), app.part(|screen| screen.options.reveal));
     let has_secrets = app.part(|screen| screen.head.as_ref().is_some_and(|head| head.has_secrets));
     let can_pair = app.part(|screen| {
@@ -106,7 +105,7 @@ fn TreeOptions() -> impl IntoView {
             .is_some_and(|it| it.removed + it.added + it.edited > 0);
         screen.options.tab != Tab::Drift && (is_printed || screen.options.as_printed)
     });
-    let reason = move || is_saved.get().then_some(NEEDS_PLAN);
+    let reason = move || is_saved.get().then(|| Error::NeedsPlan.to_string());
     let pairing = move |label, on| {
         view! { <button aria-pressed=move || (as_printed.get() == on).to_string() disabled=is_saved title=reason on:click=move |_| app.send(Action::AsPrinted(on))>{label}</button> }
     };

@@ -16,7 +16,7 @@ const SHOWN_CAUSES: usize = 3;
 pub fn Routes() -> impl IntoView {
     let app = use_app();
     let changes = app.part(|screen| screen.traffic.changes.clone());
-    let has_plan = app.part(|screen| screen.overview.as_ref().is_some_and(|overview| !overview.is_saved));
+    let has_plan = app.part(|screen| !screen.is_saved());
     let headline = app.part(|screen| screen.head.as_ref()?.routes.clone());
     let url = RwSignal::new(String::new());
     let table = move || {
