@@ -77,7 +77,7 @@ fn markdown_fits_by_dropping_the_least_important_first() {
         assert!(
             markdown.len() <= 65_536
                 && markdown.contains("InvalidResourceReference")
-                && markdown.matches("```").count() % 2 == 0
+                && markdown.matches("```").count().is_multiple_of(2)
         );
         markdown
     };
