@@ -7,7 +7,7 @@ import { serve } from "../site.ts";
 import { input, type InputName } from "./inputs.ts";
 import { median, report, reportRatio } from "./measure.ts";
 
-const RUNS = 5;
+const RUNS = 7;
 
 /** Defined as text, because the page must get it as it is written. */
 const HELPERS = `
@@ -39,7 +39,7 @@ const HELPERS = `
     const act = () => editor.dispatchEvent(new Event("input", { bubbles: true }));
     return timed(act, () => document.querySelector(".result pre")?.textContent.includes(list));
   }
-  const longTasks = [0];
+  const longTasks = [];
   new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });`;
 
 async function freshPage(browser: Browser, url: string, path: string): Promise<Page> {
@@ -56,8 +56,8 @@ async function workerMegabytes(page: Page, fileBytes: number): Promise<number> {
   return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + fileBytes) / 1e6;
 }
 
-async function use(page: Page): Promise<{ whatIf: number; longestTask: number }> {
-  await page.evaluate("longTasks.splice(1)");
+async function use(page: Page): Promise<{ whatIf: number; longTasks: number[] }> {
+  await page.evaluate("longTasks.splice(0)");
   await page.getByRole("button", { name: "Expand all" }).click();
   for (const x of [900, 100]) {
     await page.mouse.move(x, 600);
@@ -75,7 +75,7 @@ async function use(page: Page): Promise<{ whatIf: number; longestTask: number }>
   for (const rule of isGateway ? sets : ["id", "name", "id", "name", "id"]) {
     whatIfs.push(await page.evaluate<number>(`whatIf("[${rule}]")`));
   }
-  return { whatIf: median(whatIfs), longestTask: await page.evaluate<number>("Math.max(...longTasks)") };
+  return { whatIf: median(whatIfs), longTasks: await page.evaluate<number[]>("longTasks.filter((ms) => ms > 50)") };
 }
 
 async function benchInput(browser: Browser, url: string, name: InputName, title: string, goal: number): Promise<void> {
@@ -93,9 +93,9 @@ async function benchInput(browser: Browser, url: string, name: InputName, title:
   reportRatio(`Page: ${title} (${(bytes / 1e6).toFixed(1)} MB), against \`JSON.parse\``, times, goal, "ms");
   const page = await freshPage(browser, url, path);
   await page.evaluate("drop()");
-  const { whatIf, longestTask } = await use(page);
+  const { whatIf, longTasks } = await use(page);
   if (name === "gateways") reportRatio("… its memory, against the file", [await workerMegabytes(page, bytes), bytes / 1e6], 4, "MB");
-  report("… longest main-thread task in use", longestTask, 50, "ms", longestTask ? "" : "none reached 50 ms");
+  report("… main-thread tasks over 50 ms while in use", longTasks.length, 0, "tasks", longTasks.map((ms) => `${ms} ms`).join(", "));
   report("… from typing a rule to the painted what-if", whatIf, 100, "ms");
   await page.close();
 }

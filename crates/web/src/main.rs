@@ -9,11 +9,6 @@ mod session;
 mod warm_up;
 mod worker;
 
-/// Quicker and smaller than the default.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 /// One program serves as both, so that what they share is downloaded and compiled once.
 fn main() {
     if web_sys::window().is_some() { page::start() } else { worker::start() }

@@ -24,8 +24,7 @@ impl Differ<'_> {
             return node;
         }
         let is_plain = !elements().any(Value::is_collection);
-        let whole = presence(before, after).or((before == after).then_some(Status::Unchanged));
-        if let Some(status) = whole.filter(|_| is_plain) {
+        if is_plain && let Some(status) = presence(before, after).or((before == after).then_some(Status::Unchanged)) {
             return self.leaf(status, before, after, place);
         }
         let shape = match () {

@@ -17,6 +17,8 @@ pub(super) struct Objects<'p> {
     pub saved: Option<Value<'p>>,
     /// The attributes whose sensitive marks the plan changes, before masking evened them out.
     pub remarked: Vec<String>,
+    /// `planned` is left empty until it can be a copy of the masked `before`.
+    is_copy: bool,
 }
 
 self_cell::self_cell! {
@@ -39,8 +41,8 @@ impl<'p> Objects<'p> {
         let (before_side, after_side) = (&change.sides.before, &change.sides.after);
         let before = plan.object(change, before_side)?;
         // A forgotten object stays as it is.
-        let stays = change.action == Action::Forget || plan.are_identical(before_side, after_side);
-        let planned = if stays { before.clone() } else { plan.object(change, after_side)? };
+        let is_copy = change.action == Action::Forget || plan.are_identical(before_side, after_side);
+        let planned = if is_copy { Value::default() } else { plan.object(change, after_side)? };
         let saved = change.drift.as_ref().map(|drift| plan.object(change, &drift.before)).transpose()?;
         let is_remarked =
             |old: Option<&Value>, new: Option<&Value>| old.zip(new).is_some_and(|(old, new)| marks_differ(old, new));
@@ -51,15 +53,22 @@ impl<'p> Objects<'p> {
                 .collect(),
             false => Vec::new(),
         };
-        Ok(Self { before, planned, saved, remarked })
+        Ok(Self { before, planned, saved, remarked, is_copy })
     }
 
     pub fn versions(&mut self) -> Vec<&mut Value<'p>> {
-        [&mut self.before, &mut self.planned].into_iter().chain(&mut self.saved).collect()
+        [&mut self.before]
+            .into_iter()
+            .chain((!self.is_copy).then_some(&mut self.planned))
+            .chain(&mut self.saved)
+            .collect()
     }
 
     pub fn conceal(mut self, schema: &Schema, secrets: &Secrets) -> Self {
         mask::conceal(&mut self.versions(), &schema.root, secrets);
+        if self.is_copy {
+            self.planned = self.before.clone();
+        }
         self
     }
 }

@@ -20,7 +20,7 @@ use list::List;
 use selection::Selection;
 
 /// Rows that are sent before the page has said how many it shows.
-const FIRST_ROWS: Range<usize> = 0..50;
+const FIRST_ROWS: Range<usize> = 0..32;
 const MOST_NOTICES: usize = 20;
 
 /// Holds the session, once there is one.

@@ -53,7 +53,7 @@ impl<'g> Branch<'g> {
         match self.path_rule.map(|rule| rule.get("paths")) {
             Some(paths) if paths.is_list() => some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3),
             Some(paths) => shown(paths).to_owned(),
-            None => "any other path".to_owned(),
+            None => "other paths".to_owned(),
         }
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn header(plan: &Plan, change: &Change, secrets: &Secrets) -> Resourc
 impl<'r> Analysis<'r> {
     pub fn new(plans: &'r Plans, index: usize, objects: &'r Objects<'r>) -> Self {
         let (plan, change) = plans.change(index);
-        let Objects { before, planned, saved, remarked } = objects;
+        let Objects { before, planned, saved, remarked, .. } = objects;
         let (schema, tried) = (plans.schemas.of(&change.resource_type), plans.tried.get(&index));
         Self { plans, plan, change, schema, tried, before, planned, saved: saved.as_ref(), remarked }
     }

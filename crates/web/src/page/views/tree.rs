@@ -123,9 +123,11 @@ fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
     let chips = row.counts.iter().map(|(status, count)| view! { <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span> });
     let sign = (row.kind != RowKind::Section)
         .then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
-    // A long name gives way, so that the value stays in view.
+    // A long name gives way to a value that changes.
     let length: usize = cell.value.iter().map(|span| span.text.chars().count()).sum();
+    let is_edited = row.cells.iter().all(Option::is_some) && row.cells[0] != row.cells[1];
+    let length = if is_edited { length } else { length.min(5) };
     let value =
         (length > 0).then(|| view! { <span class="content" style=("--length", length.to_string())>{value}</span> });
-    view! { <div class=class role="gridcell">{sign} <span class="name">{name}</span> {equals} {value} {chips.collect_view()}</div> }.into_any()
+    view! { <div class=class role="gridcell">{sign} <span class="name" title=row.name.clone()>{name}</span> {equals} {value} {chips.collect_view()}</div> }.into_any()
 }

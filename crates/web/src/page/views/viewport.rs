@@ -11,7 +11,7 @@ use crate::page::app::use_app;
 use crate::protocol::Action;
 
 /// Rows that are drawn beyond each edge, and the step in which the window moves.
-const MARGIN: usize = 12;
+const MARGIN: usize = 8;
 /// Pixels that sticky bars may cover at the top.
 const COVERED: f64 = 96.0;
 
