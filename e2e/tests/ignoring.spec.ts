@@ -38,7 +38,7 @@ test("a function app: from wrong spellings to the copied block", async ({ app, p
   await app.open("function-perpetual-diff");
   await expect(app.finding("mirrored-setting")).toContainText("Delete the key");
   await app.open("function-external-keys");
-  await expect(app.finding("outside-key-removed")).toContainText("loses its deployed code");
+  await expect(app.finding("outside-key-removed")).toContainText("Deployed code is gone");
   await app.tab("Ignore changes");
   await app.editor.fill("[app_settings.WEBSITE_RUN_FROM_PACKAGE]");
   await expect(app.finding("ignore-no-effect")).toContainText('app_settings["WEBSITE_RUN_FROM_PACKAGE"]');

@@ -1,7 +1,7 @@
 //! App settings and tags that have a second author: the provider, a deploy tool or Azure.
 
 use super::{Proposal, Versions};
-use crate::order::Order;
+use crate::order::distinct;
 use crate::plan::Path;
 use crate::report::{Action, BlockRef, Finding, Node, Origin, Reason, Resource, Severity, Status};
 use crate::words::{code, listed, some_of, verb};
@@ -12,7 +12,7 @@ const SETTINGS: &str = "app_settings";
 pub(super) fn outside_owner(map: &str, key: &str) -> Option<&'static str> {
     match (map, key) {
         (SETTINGS, "WEBSITE_RUN_FROM_PACKAGE" | "WEBSITE_RUN_FROM_ZIP") => {
-            Some("The app loses its deployed code until the next deploy.")
+            Some("Deployed code is gone until the next deploy.")
         }
         (SETTINGS, "WEBSITE_ENABLE_SYNC_UPDATE_SITE" | "MSDEPLOY_RENAME_LOCKED_FILES") => {
             Some("Deploys lose options that their pipeline set.")
@@ -38,9 +38,7 @@ pub(super) fn findings(versions: &Versions, resource: &Resource) -> Vec<Finding>
     let mut findings = Vec::new();
     let keys = if resource.action == Action::Update { outside_keys(&resource.diff) } else { Vec::new() };
     if !keys.is_empty() && versions.resource_type != super::GATEWAY {
-        let mut losses: Vec<&str> = keys.iter().filter_map(|(map, key)| outside_owner(map, key)).collect();
-        losses.order_by(|a, b| b.cmp(a));
-        losses.dedup();
+        let losses = distinct(keys.iter().filter_map(|(map, key)| outside_owner(map, key)));
         let names: Vec<String> = keys.iter().map(|(_, key)| code(key)).collect();
         let was = verb(names.len(), "was", "were");
         let message = format!(

@@ -30,7 +30,8 @@ pub(super) fn secret_parts(text: &str) -> impl Iterator<Item = &str> {
             2 => Some(word(after)).filter(|token| token.len() >= SHORTEST_TOKEN)?,
             3..7 if before.is_empty() || before.ends_with(['?', '&', ';', '-', ' ']) => word(after),
             3..7 => return None,
-            _ => word(assigned(before, after)?),
+            // `allow-credentials="true"` is a switch.
+            _ => Some(word(assigned(before, after)?)).filter(|value| !matches!(*value, "true" | "false"))?,
         };
         (!part.is_empty() || found.pattern().as_usize() == 1).then_some(part)
     })

@@ -123,8 +123,8 @@ impl Origin {
             Self::Own => "your edit",
             Self::UndoesDrift => "undoes an outside change",
             Self::Both => "your edit, over an outside change",
-            Self::Kept => "changed outside, and kept",
-            Self::Undone => "changed outside; this plan overwrites it",
+            Self::Kept => "kept, as changed outside",
+            Self::Undone => "overwritten by this plan",
         }
     }
 }

@@ -70,6 +70,13 @@ fn text_that_looks_like_a_secret_is_masked() {
 }
 
 #[test]
+fn a_switch_named_like_a_secret_masks_no_document() {
+    let policy =
+        |origin| json!({"xml": format!("<cors allow-credentials=\"true\">\n<origin>{origin}</origin>\n</cors>")});
+    assert!(every_export(&open(&update("a_b", &policy("old"), &policy("new")))).contains("+   <origin>new</origin>"));
+}
+
+#[test]
 fn app_settings_and_hidden_links_are_masked_but_for_harmless_keys() {
     is_masked("azurerm_linux_web_app", |secret| json!({"app_settings": {"ANYTHING": secret}}));
     is_masked(
