@@ -17,7 +17,7 @@
 //! let mut review = Review::open(vec![Input::read("plan.json", plan.into())?])?;
 //!
 //! let gateway = review.resource(0)?;
-//! assert_eq!(gateway.headline, "1 real change, 1 spurious recreation");
+//! assert_eq!(gateway.headline, "1 real change, 1 spurious difference");
 //! let pools: Vec<_> = gateway.diff[0].children.iter().map(|pool| (&*pool.name, pool.status)).collect();
 //! assert_eq!(pools, [("api", Status::Spurious), ("docs", Status::Added)]);
 //!
