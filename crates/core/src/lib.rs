@@ -52,4 +52,4 @@ pub use ignore::{Offer, narrowest_rule};
 pub use review::{Input, Lens, Review};
 // For the page and the schema generator only.
 #[doc(hidden)]
-pub use {edits::edits, schema::schema_table};
+pub use {edits::edits, schema::schema_table, words::clipped};

@@ -30,7 +30,7 @@ pub(crate) fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
 }
 
 /// The text, cut to that many characters.
-pub(crate) fn clipped(text: &str, most: usize) -> String {
+pub fn clipped(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

@@ -58,7 +58,7 @@ fn key(parent: u64, part: impl Hash) -> u64 {
     hasher.finish()
 }
 
-fn urgency(node: &Node) -> Status {
+pub fn urgency(node: &Node) -> Status {
     if node.moved { Status::Changed } else { node.status }
 }
 

@@ -1,9 +1,9 @@
 //! One line of the outline, as the page draws it.
 
-use plansift_core::narrowest_rule;
 use plansift_core::report::{BlockRef, Counts, Node, Origin, Shape, Shown, Status, printable};
+use plansift_core::{clipped, narrowest_rule};
 
-use super::outline::{Content, Fold, Outline};
+use super::outline::{Content, Fold, Outline, urgency};
 use super::spans;
 use crate::protocol::{Cell, Detail, Row, RowKind};
 
@@ -43,7 +43,7 @@ pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool, a
     // In Terraform's pairing a block keeps Terraform's sign, beside the one for what it really is.
     let printed =
         node.planned.filter(|planned| matches!(planned, Status::Added | Status::Removed) && kind == RowKind::Block);
-    let status = if node.moved { Status::Changed } else { node.status };
+    let status = urgency(node);
     Row {
         kind,
         status: node.status,
@@ -52,10 +52,10 @@ pub fn row(outline: &Outline, tree: &[Node], index: usize, offers_rules: bool, a
         } else {
             [printed.map_or("", Status::sign), status.sign().trim()].concat()
         },
-        name: spans::clipped(&printable(&node.name), LONGEST_NAME),
+        name: clipped(&printable(&node.name), LONGEST_NAME),
         cells: cells(node, kind),
         counts: if kind == RowKind::Section { counts(node, as_printed) } else { Vec::new() },
-        why: spans::clipped(&printable(&why.join(" · ")), LONGEST_NAME).replace('`', ""),
+        why: clipped(&printable(&why.join(" · ")), LONGEST_NAME).replace('`', ""),
         rule: rule(&trail).filter(|_| offers_rules),
         ..row
     }
@@ -106,7 +106,7 @@ fn cells(node: &Node, kind: RowKind) -> [Option<Cell>; 2] {
 
 pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
     let node = trail.last()?;
-    let names: Vec<String> = trail.iter().map(|node| spans::clipped(&printable(&node.name), LONGEST_NAME)).collect();
+    let names: Vec<String> = trail.iter().map(|node| clipped(&printable(&node.name), LONGEST_NAME)).collect();
     let mut spans = spans::in_full(node.values());
     let values = [0, 1].map(|side| node.values()[side].map(|_| std::mem::take(&mut spans[side])));
     Some(Detail {

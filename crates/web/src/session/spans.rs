@@ -1,7 +1,7 @@
 //! Marks where two values differ, and shortens them so that the difference stays in view.
 
-use plansift_core::edits;
 use plansift_core::report::{Shown, printable};
+use plansift_core::{clipped, edits};
 use similar::{DiffOp, DiffTag};
 
 use crate::protocol::Span;
@@ -14,10 +14,6 @@ const LONGEST_IN_ROW: usize = 200;
 const LONGEST_IN_FULL: usize = 20_000;
 /// A longer stretch of difference is marked as a whole.
 const LONGEST_COMPARED: usize = 2_000;
-
-pub fn clipped(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}
 
 fn tail(text: &str, most: usize) -> String {
     let start = text.char_indices().rev().nth(most).map(|(at, first)| at + first.len_utf8());
@@ -99,10 +95,9 @@ pub fn for_row(values: [Option<&Shown>; 2]) -> [Vec<Span>; 2] {
             (spans.iter().map(|span| span.text.len()).sum::<usize>() > SHORT, spans.len().saturating_sub(1));
         for (position, span) in spans.iter_mut().enumerate().filter(|_| is_long) {
             span.text = match position {
-                _ if span.differs || position == last => clipped(
-                    &short_id(&span.text).unwrap_or_else(|| clipped(&span.text, LONGEST_IN_ROW)),
-                    LONGEST_IN_ROW,
-                ),
+                _ if span.differs || position == last => {
+                    clipped(short_id(&span.text).as_ref().unwrap_or(&span.text), LONGEST_IN_ROW)
+                }
                 0 => tail(&span.text, CONTEXT),
                 _ if span.text.len() > 3 * CONTEXT => {
                     clipped(&span.text, CONTEXT) + tail(&span.text, CONTEXT).trim_start_matches('…')

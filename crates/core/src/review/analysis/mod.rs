@@ -106,6 +106,11 @@ impl<'r> Analysis<'r> {
         self.tried.map(|rules| self.subject().what_if(rules))
     }
 
+    /// As planned, or as the what-if would have it.
+    fn after<'o>(&'o self, outcome: Option<&'o Outcome<'o>>) -> &'o Value<'o> {
+        outcome.map_or(self.planned, |outcome| &outcome.after)
+    }
+
     /// The same resource, with these rules tried on it.
     pub fn trying(self, tried: Option<&'r Rules>) -> Self {
         Self { tried, ..self }
@@ -144,7 +149,7 @@ impl<'r> Analysis<'r> {
     }
 
     fn sift(&self, outcome: Option<&Outcome>, versions: &Versions, detail: Detail) -> Sifted {
-        let after = outcome.map_or(self.planned, |outcome| &outcome.after);
+        let after = self.after(outcome);
         let mut drift = self.drift(detail);
         let mut diff = self.attributed_diff(after, &drift, detail, &|_| true);
         if let Some(rules) = self.tried {
@@ -193,7 +198,7 @@ impl<'r> Analysis<'r> {
 
     pub fn resource(&self, detail: Detail) -> Resource {
         let outcome = self.outcome();
-        let after = outcome.as_ref().map_or(self.planned, |outcome| &outcome.after);
+        let after = self.after(outcome.as_ref());
         let versions = self.versions(after);
         let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), &versions, detail);
         let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
@@ -254,7 +259,7 @@ impl<'r> Analysis<'r> {
 
     pub fn trees(&self, lens: Lens) -> [Vec<Node>; 2] {
         let (outcome, detail) = (self.outcome(), if lens.reveal { Detail::Revealed } else { Detail::Full });
-        let versions = self.versions(outcome.as_ref().map_or(self.planned, |outcome| &outcome.after));
+        let versions = self.versions(self.after(outcome.as_ref()));
         let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), &versions, detail);
         if lens.as_printed {
             diff = self.differ(self.planned, detail).as_printed(self.before, self.planned, diff);
@@ -265,7 +270,7 @@ impl<'r> Analysis<'r> {
 
     pub fn trace(&self, request: &Request) -> Vec<Trace> {
         let outcome = self.outcome();
-        let traces = self.versions(outcome.as_ref().map_or(self.planned, |outcome| &outcome.after)).trace(request);
+        let traces = self.versions(self.after(outcome.as_ref())).trace(request);
         traces
             .into_iter()
             .map(|trace| Trace { address: safe_address(&self.change.address, &self.plans.secrets), ..trace })
