@@ -94,9 +94,8 @@ fn lost_tags([before, after]: &[Gateway; 2]) -> Vec<&'static str> {
 }
 
 /// Says what a plan takes away from AGIC, if anything.
-pub(super) fn wipe(gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
-    let [before, after] = gateways;
-    let agic = Agic::find(before).filter(|_| after.value.is_object())?;
+pub(super) fn wipe(agic: &Agic, gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
+    let [before, after] = Some(gateways).filter(|[_, after]| after.value.is_object())?;
     let (lost, tags) = (agic.lost_blocks(gateways), lost_tags(gateways));
     let cure = match action.is_replace() {
         true => "Avoid the replacement, or expect the sites to be down until the controller has rebuilt them.",
@@ -141,12 +140,12 @@ pub(super) fn wipe(gateways: &[Gateway; 2], action: Action) -> Option<Finding> {
 
 /// The block types in which AGIC has blocks, and those without which a reference would dangle.
 pub(super) fn proposal<'a>(
+    agic: &Agic,
     gateways: &[Gateway; 2],
     differ: Differ,
     what_if: &dyn Fn(&[Path]) -> Value<'a>,
 ) -> Option<Proposal> {
-    let [before, after] = gateways;
-    let agic = Agic::find(before).filter(|_| after.value.is_object())?;
+    let [before, after] = Some(gateways).filter(|[_, after]| after.value.is_object())?;
     let mut types = BTreeSet::new();
     types.extend(agic.blocks(before).map(|block| block.block_type));
     let dangles =

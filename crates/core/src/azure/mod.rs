@@ -17,6 +17,7 @@ use crate::plan::Path;
 use crate::report::{Node, Origin, Resource, Trace};
 use crate::schema::Schema;
 use crate::value::Value;
+use agic::Agic;
 use changes::Changes;
 use gateway::{Gateway, NAMED_TYPES};
 
@@ -29,6 +30,8 @@ pub(crate) struct Versions<'v> {
     differ: Differ<'v>,
     after: &'v Value<'v>,
     gateways: Option<[Gateway<'v>; 2]>,
+    /// The ingress controller, if the gateway before shows signs of one.
+    agic: Option<Agic>,
 }
 
 /// Paths worth ignoring together.
@@ -41,12 +44,13 @@ pub(crate) struct Proposal {
 impl<'v> Versions<'v> {
     pub fn new(resource_type: &'v str, schema: &'v Schema, differ: Differ<'v>, sides: [&'v Value<'v>; 2]) -> Self {
         let gateways = (resource_type == GATEWAY).then(|| sides.map(|value| Gateway::new(value, differ)));
-        Self { resource_type, schema, differ, after: sides[1], gateways }
+        let agic = gateways.as_ref().and_then(|[before, _]| Agic::find(before));
+        Self { resource_type, schema, differ, after: sides[1], gateways, agic }
     }
 
     /// Whether there can be any proposal.
     pub fn may_have_second_author(&self) -> bool {
-        self.gateways.as_ref().is_none_or(|[before, _]| agic::Agic::find(before).is_some())
+        self.gateways.is_none() || self.agic.is_some()
     }
 
     /// Adds findings and, with enough detail, routes and links.
@@ -56,7 +60,8 @@ impl<'v> Versions<'v> {
         }
         let Some(gateways) = &self.gateways else { return };
         let changes = Changes::new(&resource.diff, resource.action);
-        let mut findings = Vec::from_iter(agic::wipe(gateways, resource.action));
+        let mut findings =
+            Vec::from_iter(self.agic.as_ref().and_then(|agic| agic::wipe(agic, gateways, resource.action)));
         findings.extend(checks::findings(gateways, &changes, &resource.forced_by));
         resource.findings.splice(0..0, findings);
         if detail > Detail::Statuses {
@@ -79,10 +84,9 @@ impl<'v> Versions<'v> {
 
     /// What another system made is not the user's own, even where the plan records no drift.
     pub fn disown(&self, diff: &mut [Node]) {
-        let agic = self.gateways.as_ref().and_then(|[before, _]| agic::Agic::find(before));
         for top in diff {
             for part in top.children.iter_mut().filter(|part| part.sides() == [true, false]) {
-                let is_agics = agic.as_ref().is_some_and(|agic| agic.owns(&top.name, &part.name));
+                let is_agics = self.agic.as_ref().is_some_and(|agic| agic.owns(&top.name, &part.name));
                 if is_agics || app_settings::outside_owner(&top.name, &part.name).is_some() {
                     part.each_mut(&mut |node| node.origin = node.origin.filter(|origin| *origin != Origin::Own));
                 }
@@ -90,11 +94,18 @@ impl<'v> Versions<'v> {
         }
     }
 
-    /// Lists that would stop the plan from wiping what others own. `what_if` gives the `after` for some paths.
-    pub fn proposals<'a>(&self, diff: &[Node], what_if: &dyn Fn(&[Path]) -> Value<'a>) -> Vec<Proposal> {
+    /// Lists that would stop the plan from wiping what others own. `diff` gives the planned diff, and
+    /// `what_if` the `after` for some paths.
+    pub fn proposals<'a, 'd>(
+        &self,
+        diff: &dyn Fn() -> &'d [Node],
+        what_if: &dyn Fn(&[Path]) -> Value<'a>,
+    ) -> Vec<Proposal> {
         match &self.gateways {
-            Some(gateways) => Vec::from_iter(agic::proposal(gateways, self.differ, what_if)),
-            None if self.resource_type.starts_with("azurerm_") => Vec::from_iter(app_settings::proposal(self, diff)),
+            Some(gateways) => {
+                Vec::from_iter(self.agic.as_ref().and_then(|agic| agic::proposal(agic, gateways, self.differ, what_if)))
+            }
+            None if self.resource_type.starts_with("azurerm_") => Vec::from_iter(app_settings::proposal(self, diff())),
             None => Vec::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::gateway::*;
 use crate::report::Node;
-use crate::value::Value;
+use crate::value::{Value, is_same};
 
 /// The attribute, and the block type that it names. `host_name` and its like name nothing.
 const REFERENCES: [(&str, &str); 21] = [
@@ -34,11 +34,15 @@ pub(super) struct Reference<'v> {
     pub attribute: &'static str,
     pub name: &'v Value<'v>,
     pub target: &'static str,
+    /// The position of the path rule that holds it, if the block does not hold it itself.
+    pub path_rule: Option<usize>,
+    /// The gateway fills this in, once it has all its blocks.
+    pub slot: Slot,
 }
 
 fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
     let candidates = if attribute.ends_with("_name") || attribute.ends_with("_names") { &REFERENCES[..] } else { &[] };
-    candidates.iter().find(|(name, _)| *name == attribute).copied()
+    candidates.iter().find(|(name, _)| is_same(name, attribute)).copied()
 }
 
 /// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.
@@ -53,19 +57,26 @@ fn rank(block_type: &str) -> u8 {
     }
 }
 
-/// The references of a block, those of its path rules included.
+/// The references of a block, and then those of each of its path rules.
 pub(super) fn of<'v>(block_type: &str, block: &'v Value<'v>) -> Vec<Reference<'v>> {
     let mut found = Vec::new();
-    for holder in [block].into_iter().chain(block.get("path_rule").items()) {
+    let own_rank = rank(block_type);
+    let mut add = |attribute, name, target, path_rule| {
+        if rank(target) > own_rank {
+            found.push(Reference { attribute, name, target, path_rule, slot: Slot::Unset });
+        }
+    };
+    let path_rules = block.get("path_rule").items().iter().enumerate().map(|(at, rule)| (Some(at), rule));
+    for (path_rule, holder) in [(None, block)].into_iter().chain(path_rules) {
         for (attribute, value) in holder.members().iter().filter(|(_, value)| !value.is_blank()) {
             let Some((attribute, target)) = lookup(attribute) else { continue };
             let names = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
-            found.extend(names.iter().map(|name| Reference { attribute, name, target }));
+            names.iter().for_each(|name| add(attribute, name, target, path_rule));
+        }
+        for certificate in holder.get(AUTHENTICATION_CERTIFICATE).items() {
+            add(AUTHENTICATION_CERTIFICATE, certificate.get("name"), AUTHENTICATION_CERTIFICATE, path_rule);
         }
     }
-    let (attribute, target) = (AUTHENTICATION_CERTIFICATE, AUTHENTICATION_CERTIFICATE);
-    found.extend(block.get(attribute).items().iter().map(|it| Reference { attribute, name: it.get("name"), target }));
-    found.retain(|reference| rank(reference.target) > rank(block_type));
     found
 }
 
@@ -89,5 +100,5 @@ pub(super) fn dangling<'g>(gateway: &'g Gateway) -> impl Iterator<Item = (&'g Bl
     let all = gateway
         .blocks_of(&NAMED_TYPES)
         .flat_map(|block| block.references.iter().map(move |reference| (block, *reference)));
-    all.filter(|(_, reference)| matches!(gateway.follow(reference.name, reference.target), Link::Missing))
+    all.filter(|(_, reference)| matches!(gateway.link(reference), Link::Missing))
 }

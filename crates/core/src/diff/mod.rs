@@ -125,6 +125,9 @@ impl<'d> Differ<'d> {
             let node = self.leaf(Status::Unknown, Some(before), Some(after), place);
             return if is_recomputed { spurious(node, Reason::Recomputed) } else { node };
         }
+        if !before.is_collection() && before == after {
+            return self.leaf(Status::Unchanged, Some(before), Some(after), place);
+        }
         if let Some(reason) = self.excuse(before, after, place) {
             return spurious(self.leaf(Status::Changed, Some(before), Some(after), place), reason);
         }
@@ -207,7 +210,7 @@ impl<'d> Differ<'d> {
             |value: &Value| value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block));
         let is_idle = match (before, after) {
             (Some(before), Some(after)) => {
-                before == after && (before.is_null() || (before.is_empty() && place.field.is_block))
+                (before.is_null() || (before.is_empty() && place.field.is_block)) && before == after
             }
             _ => before.or(after).is_none_or(is_unset),
         };

@@ -52,10 +52,8 @@ impl Differ<'_> {
             .then_some(text)
     }
 
+    /// Two that differ.
     pub(super) fn scalars(&self, before: &Value, after: &Value, place: Place) -> Node {
-        if before == after {
-            return self.leaf(Status::Unchanged, Some(before), Some(after), place);
-        }
         let mut node = self.leaf(Status::Changed, Some(before), Some(after), place);
         let (Some(mut old), Some(mut new)) = (self.document(before, place), self.document(after, place)) else {
             return node;

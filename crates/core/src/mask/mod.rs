@@ -12,6 +12,7 @@ pub(crate) use copies::Secrets;
 use crate::schema::Field;
 use crate::value::{Secrecy, Value};
 use rules::Rules;
+pub(crate) use rules::is_labelled;
 
 /// What stands in for a masked value in running text.
 pub(crate) const MASKED: &str = "(sensitive)";
@@ -22,10 +23,9 @@ pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secr
         Rules::masking(secrets).apply(version, field);
     }
     if let Some((first, others)) = versions.split_first_mut() {
-        // With more than two, the second round carries back what the first gathered.
-        for _ in 0..others.len().min(2) {
-            others.iter_mut().for_each(|other| share_marks(first, other, field));
-        }
+        // The first gathers the marks of all, and carries them back to those that it met too early.
+        others.iter_mut().rev().for_each(|other| share_marks(first, other, field));
+        others.iter_mut().skip(1).for_each(|other| share_marks(first, other, field));
     }
     let mut hidden_keys = HashSet::default();
     for version in versions.iter_mut() {

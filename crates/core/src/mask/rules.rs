@@ -11,6 +11,11 @@ const DOCUMENT_LEVELS: u8 = 2;
 /// A block with one of these names its sibling `value`, as an environment variable or a header does.
 const LABELS: [&str; 3] = ["name", "key", "header_name"];
 
+/// Whether a sibling, one of the labels, can make this member a secret.
+pub(crate) fn is_labelled(name: &str) -> bool {
+    matches!(name, "value" | "header_value")
+}
+
 pub(super) struct Rules<'r> {
     copies: Option<&'r Secrets>,
     harvest: Option<&'r mut Harvest>,
@@ -60,8 +65,7 @@ impl<'r> Rules<'r> {
             if !member.is_set() && !inner.sensitive {
                 continue;
             }
-            let says =
-                by_label.filter(|_| matches!(name, "value" | "header_value")).unwrap_or_else(|| names::says(name));
+            let says = by_label.filter(|_| is_labelled(name)).unwrap_or_else(|| names::says(name));
             let by_name = match says {
                 Says::Pointer if !member.is_object() => Secrecy::Open,
                 Says::Secret if !member.is_collection() => Secrecy::Secret,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use memchr::{memchr, memchr3};
 
 use super::names;
 
@@ -21,7 +22,7 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 /// The secret parts of the text, such as what follows `AccountKey=`.
 pub(super) fn secret_parts(text: &str) -> impl Iterator<Item = &str> {
     // Every shape has one of these. Names and ids, which are most of a plan, have none.
-    let has_joint = text.bytes().fold(false, |found, byte| found | matches!(byte, b'=' | b':' | b'>' | b' '));
+    let has_joint = memchr3(b'=', b':', b'>', text.as_bytes()).or_else(|| memchr(b' ', text.as_bytes())).is_some();
     has_joint.then(|| FINDER.find_overlapping_iter(text)).into_iter().flatten().filter_map(|found| {
         let (before, after) = (&text[..found.start()], &text[found.end()..]);
         let part = match found.pattern().as_usize() {

@@ -32,7 +32,7 @@ pub(crate) struct Value<'a> {
 /// An object's members, sorted by name.
 pub(crate) type Members<'a> = Vec<(Cow<'a, str>, Value<'a>)>;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 enum Data<'a> {
     #[default]
     Null,
@@ -49,8 +49,25 @@ enum Data<'a> {
 /// Equality of content, whatever the marks.
 impl PartialEq for Value<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.data == other.data
+        match (&self.data, &other.data) {
+            (Data::Null, Data::Null) | (Data::Unknown, Data::Unknown) => true,
+            (Data::Bool(one), Data::Bool(other)) => one == other,
+            (Data::Integer(one), Data::Integer(other)) => one == other,
+            (Data::Decimal(one), Data::Decimal(other)) | (Data::Text(one), Data::Text(other)) => is_same(one, other),
+            (Data::List(one), Data::List(other)) => one == other,
+            (Data::Object(one), Data::Object(other)) => {
+                one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(&a.0, &b.0) && a.1 == b.1)
+            }
+            _ => false,
+        }
     }
+}
+
+/// In WebAssembly `==` goes byte by byte, and a what-if's copies point at the very same text.
+#[inline(always)]
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    one.len() == other.len()
+        && (one.as_ptr() == other.as_ptr() || memchr::arch::all::is_equal(one.as_bytes(), other.as_bytes()))
 }
 
 pub(crate) static NULL: Value<'static> = Value { data: Data::Null, secrecy: Secrecy::Open };
@@ -195,7 +212,11 @@ impl<'a> Value<'a> {
     /// In an object of a block's size, lengths rule most names out quicker than a search would.
     fn find(&self, name: &str) -> Option<usize> {
         let members = self.members();
-        if members.len() <= 64 { members.iter().position(|(key, _)| key == name) } else { self.position(name).ok() }
+        if members.len() <= 64 {
+            members.iter().position(|(key, _)| is_same(key, name))
+        } else {
+            self.position(name).ok()
+        }
     }
 
     pub fn member(&self, name: &str) -> Option<&Value<'a>> {
@@ -305,6 +326,7 @@ pub(crate) fn aligned<'v, 'a>(
     let (mut left, mut right) = (left.members().iter().peekable(), right.members().iter().peekable());
     std::iter::from_fn(move || {
         let order = match (left.peek(), right.peek()) {
+            (Some(a), Some(b)) if is_same(&a.0, &b.0) => std::cmp::Ordering::Equal,
             (Some(a), Some(b)) => a.0.cmp(&b.0),
             (Some(_), None) => std::cmp::Ordering::Less,
             _ => std::cmp::Ordering::Greater,

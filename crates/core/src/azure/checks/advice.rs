@@ -31,11 +31,8 @@ const MOST_COMPARISONS: usize = 2_000_000;
 pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
     shadowed_listeners(gateway, faults);
     gateway.blocks(PATH_MAP).iter().for_each(|map| shadowed_paths(map, faults));
-    for rule in gateway.blocks(RULE).iter().filter(|rule| rule.is_path_based()) {
-        if [POOL, SETTINGS, REDIRECT, REWRITE]
-            .iter()
-            .any(|it| Branch { owner: rule, path_rule: None }.name_of(it).is_set())
-        {
+    for rule in gateway.blocks(RULE).iter().filter(|rule| rule.is_path_based) {
+        if [POOL, SETTINGS, REDIRECT, REWRITE].iter().any(|it| Branch::new(rule, None).name_of(it).is_set()) {
             faults.at(&IDLE_SETTINGS, &[rule]);
         }
     }
@@ -86,7 +83,7 @@ fn shadowed_paths(map: &Block, faults: &mut Faults) {
 fn unused(gateway: &Gateway, faults: &mut Faults) {
     let (mut used, mut unsure) = (HashSet::default(), HashSet::from_iter(RULES));
     for reference in gateway.blocks_of(&NAMED_TYPES).flat_map(|block| &block.references) {
-        match gateway.follow(reference.name, reference.target) {
+        match gateway.link(reference) {
             Link::Found(block) => _ = used.insert(block.identity()),
             Link::Unsure => _ = unsure.insert(reference.target),
             Link::Missing | Link::Unset => {}

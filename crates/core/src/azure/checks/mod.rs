@@ -79,14 +79,18 @@ impl Faults {
         self.add(check, names, names.iter().map(|name| BlockRef::new(name, "")).collect(), instance);
     }
 
-    fn of(gateway: &Gateway) -> Self {
-        let mut faults = Self::default();
-        if gateway.value.is_object() {
-            for find in [azure::find, provider::find, scaling::find, limits::find, advice::find] {
-                find(gateway, &mut faults);
+    /// Those after, and those before as far as any of their kind remains.
+    fn of([before, after]: &[Gateway; 2]) -> [Self; 2] {
+        let (mut earlier, mut faults) = (Self::default(), Self::default());
+        let finders = [azure::find, provider::find, scaling::find, limits::find, advice::find];
+        for find in finders.into_iter().filter(|_| after.value.is_object()) {
+            let so_far = faults.0.len();
+            find(after, &mut faults);
+            if faults.0.len() > so_far && before.value.is_object() {
+                find(before, &mut earlier);
             }
         }
-        faults
+        [earlier, faults]
     }
 }
 
@@ -105,9 +109,8 @@ fn sharing<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<Vec<
 }
 
 pub(super) fn findings(gateways: &[Gateway; 2], changes: &Changes, forced_by: &[String]) -> Vec<Finding> {
-    let Faults(faults) = Faults::of(&gateways[1]);
-    let earlier = if faults.is_empty() { Faults::default() } else { Faults::of(&gateways[0]) };
-    let earlier: HashSet<u64> = earlier.0.iter().map(|fault| fault.identity).collect();
+    let [Faults(earlier), Faults(faults)] = Faults::of(gateways);
+    let earlier: HashSet<u64> = earlier.iter().map(|fault| fault.identity).collect();
     let is_applied =
         changes.action == Action::Update || changes.action == Action::Create || changes.action.is_replace();
     let mut groups: Vec<(&Check, Severity, bool, Vec<Fault>)> = Vec::new();

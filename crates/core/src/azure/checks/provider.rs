@@ -79,7 +79,7 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
         is_http && both_or_neither(probe, "host", "pick_host_name_from_backend_http_settings")
     });
     each(PATH_MAP, &NO_DEFAULT, &|map| {
-        let lacks = |block_type| Branch { owner: map, path_rule: None }.name_of(block_type).is_blank();
+        let lacks = |block_type| Branch::new(map, None).name_of(block_type).is_blank();
         lacks(REDIRECT) && (lacks(POOL) || lacks(SETTINGS))
     });
     let has_priorities = gateway.blocks(RULE).iter().any(|rule| rule.get("priority").is_set());

@@ -21,15 +21,17 @@ impl<'v> Gateway<'v> {
             .then(|| self.differ.fingerprint_without(block.value, place, left_out))
     }
 
-    /// The same for an attribute of the gateway itself.
-    pub fn own_fingerprint(&self, attribute: &'static str) -> Option<u64> {
-        *self.own_fingerprints.borrow_mut().entry(attribute).or_insert_with(|| {
+    /// The same for one of the gateway-wide attributes.
+    pub fn own_fingerprint(&self, attribute: &str) -> Option<u64> {
+        let fingerprint = |attribute| {
             let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
             let is_blank = value.is_blank()
                 || value.items().iter().any(|block| block.is_object() && block.children().all(Value::is_blank));
             (!self.differ.has_unknown_input(value, place))
                 .then(|| if is_blank { 0 } else { self.differ.fingerprint(value, place) })
-        })
+        };
+        let all = self.own_fingerprints.get_or_init(|| GATEWAY_WIDE.map(fingerprint));
+        all[GATEWAY_WIDE.iter().position(|name| is_same(name, attribute))?]
     }
 
     /// Covers the block and all that it refers to. References form no cycle.
@@ -68,7 +70,7 @@ impl<'v> Gateway<'v> {
                 .iter()
                 .filter(|it| is_part(it.target))
                 .try_fold(self.fingerprint(block, &left_out)?, |sum, part| {
-                    Some(sum.wrapping_add(hash(self.essence_at(self.follow(part.name, part.target))?)))
+                    Some(sum.wrapping_add(hash(self.essence_at(self.link(part))?)))
                 })
         })
     }

@@ -2,7 +2,8 @@
 
 mod fingerprints;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
+use std::ops::Range;
 
 use foldhash::HashMap;
 
@@ -11,7 +12,7 @@ use crate::diff::Differ;
 use crate::mask::MASKED;
 use crate::plan::LOG_MASK;
 use crate::report::BlockRef;
-use crate::value::{Value, hash};
+use crate::value::{Value, hash, is_same};
 use crate::words::code;
 
 pub(super) const POOL: &str = "backend_address_pool";
@@ -58,6 +59,16 @@ pub(super) const NAMED_TYPES: [&str; 19] = [
     PRIVATE_LINK,
 ];
 
+/// What applies to every request, whichever listener takes it.
+pub(super) const GATEWAY_WIDE: [&str; 6] = [
+    "firewall_policy_id",
+    "waf_configuration",
+    "force_firewall_policy_association",
+    "ssl_policy",
+    "custom_error_configuration",
+    "global",
+];
+
 /// The essence of a name that leads nowhere.
 pub(super) const MISSING: u64 = 1;
 
@@ -65,6 +76,8 @@ pub(super) struct Block<'v> {
     pub block_type: &'static str,
     pub value: &'v Value<'v>,
     pub references: Vec<Reference<'v>>,
+    pub is_path_based: bool,
+    name: &'v Value<'v>,
     identity: u64,
     deep_fingerprint: OnceCell<Option<u64>>,
     essence: OnceCell<Option<u64>>,
@@ -76,7 +89,7 @@ impl<'v> Block<'v> {
     }
 
     pub fn name(&self) -> &'v str {
-        shown(self.get("name"))
+        shown(self.name)
     }
 
     /// For a sentence: the type, and the name as code.
@@ -85,7 +98,7 @@ impl<'v> Block<'v> {
     }
 
     pub fn reference(&self) -> BlockRef {
-        BlockRef::new(self.block_type, self.get("name").text().unwrap_or_default())
+        BlockRef::new(self.block_type, self.name.text().unwrap_or_default())
     }
 
     /// The same for the block's other version, and for its name when masked.
@@ -107,8 +120,11 @@ impl<'v> Block<'v> {
             .filter(|host| !host.is_blank())
     }
 
-    pub fn is_path_based(&self) -> bool {
-        says(self.get("rule_type"), "PathBasedRouting")
+    /// Its own reference to a block of that type, or that of one of its path rules.
+    pub fn reference_to(&self, block_type: &str, path_rule: Option<usize>) -> Option<&Reference<'v>> {
+        let first = self.references.partition_point(|it| it.path_rule < path_rule);
+        let held = self.references[first..].iter().take_while(|it| it.path_rule == path_rule);
+        held.into_iter().find(|it| is_same(it.target, block_type))
     }
 }
 
@@ -149,52 +165,79 @@ impl<'g> Link<'g> {
     }
 }
 
+/// A [`Link`] that borrows nothing, so that a block can keep it.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    Unset,
+    Found(usize),
+    Missing,
+    Unsure,
+}
+
+/// Where the blocks of one type stand among all.
 #[derive(Default)]
-struct Blocks<'v> {
-    all: Vec<Block<'v>>,
+struct Index {
+    positions: Range<usize>,
     by_name: HashMap<u64, usize>,
     has_unknown_names: bool,
+}
+
+impl Index {
+    /// Names match in any letter case, and masked ones match too, so nothing is missed in error.
+    fn find(&self, name: &Value) -> Slot {
+        match name_hash(name).map(|name| self.by_name.get(&name)) {
+            _ if name.is_blank() => Slot::Unset,
+            Some(Some(&at)) => Slot::Found(at),
+            Some(None) if !self.has_unknown_names => Slot::Missing,
+            _ => Slot::Unsure,
+        }
+    }
 }
 
 pub(super) struct Gateway<'v> {
     pub value: &'v Value<'v>,
     differ: Differ<'v>,
-    types: HashMap<&'static str, Blocks<'v>>,
-    own_fingerprints: RefCell<HashMap<&'static str, Option<u64>>>,
+    blocks: Vec<Block<'v>>,
+    types: HashMap<&'static str, Index>,
+    own_fingerprints: OnceCell<[Option<u64>; GATEWAY_WIDE.len()]>,
 }
 
 impl<'v> Gateway<'v> {
     pub fn new(value: &'v Value<'v>, differ: Differ<'v>) -> Self {
+        let mut blocks = Vec::with_capacity(NAMED_TYPES.iter().map(|name| value.get(name).items().len()).sum());
         let index = |block_type| {
-            let collection = value.get(block_type);
-            let mut blocks = Blocks { has_unknown_names: collection.is_unknown(), ..Blocks::default() };
+            let (collection, start) = (value.get(block_type), blocks.len());
+            let mut index = Index { has_unknown_names: collection.is_unknown(), ..Index::default() };
+            index.by_name.reserve(collection.items().len());
             for value in collection.items() {
-                let name = name_hash(value.get("name"));
-                match name {
-                    Some(name) => _ = blocks.by_name.entry(name).or_insert(blocks.all.len()),
-                    None => blocks.has_unknown_names = true,
+                let name = value.get("name");
+                let name_hash = name_hash(name);
+                match name_hash {
+                    Some(name) => _ = index.by_name.entry(name).or_insert(blocks.len()),
+                    None => index.has_unknown_names = true,
                 }
-                blocks.all.extend(value.is_object().then(|| Block {
+                blocks.extend(value.is_object().then(|| Block {
                     block_type,
                     value,
                     references: references::of(block_type, value),
-                    identity: hash((block_type, name)),
+                    name,
+                    is_path_based: says(value.get("rule_type"), "PathBasedRouting"),
+                    identity: hash((block_type, name_hash)),
                     deep_fingerprint: OnceCell::new(),
                     essence: OnceCell::new(),
                 }));
             }
-            (block_type, blocks)
+            (block_type, Index { positions: start..blocks.len(), ..index })
         };
-        Self {
-            value,
-            differ,
-            own_fingerprints: RefCell::default(),
-            types: NAMED_TYPES.into_iter().map(index).collect(),
+        let types: HashMap<_, _> = NAMED_TYPES.into_iter().map(index).collect();
+        for reference in blocks.iter_mut().flat_map(|block| &mut block.references) {
+            reference.slot = types[reference.target].find(reference.name);
         }
+        Self { value, differ, blocks, types, own_fingerprints: OnceCell::new() }
     }
 
     pub fn blocks(&self, block_type: &str) -> &[Block<'v>] {
-        self.types.get(block_type).map_or(&[], |blocks| &blocks.all)
+        self.types.get(block_type).map_or(&[], |index| &self.blocks[index.positions.clone()])
     }
 
     pub fn blocks_of(&self, block_types: &'static [&str]) -> impl Iterator<Item = &Block<'v>> + Clone {
@@ -207,33 +250,36 @@ impl<'v> Gateway<'v> {
         blocks.is_unknown() || blocks.items().iter().any(Value::is_unknown)
     }
 
-    /// Names match in any letter case, and masked ones match too, so nothing is missed in error.
-    pub fn follow(&self, name: &Value, block_type: &str) -> Link<'_> {
-        let Some(blocks) = self.types.get(block_type).filter(|_| !name.is_blank()) else { return Link::Unset };
-        match name_hash(name).map(|name| blocks.by_name.get(&name)) {
-            Some(Some(&at)) => Link::Found(&blocks.all[at]),
-            Some(None) if !blocks.has_unknown_names => Link::Missing,
-            _ => Link::Unsure,
+    fn at(&self, slot: Slot) -> Link<'_> {
+        match slot {
+            Slot::Unset => Link::Unset,
+            Slot::Found(position) => Link::Found(&self.blocks[position]),
+            Slot::Missing => Link::Missing,
+            Slot::Unsure => Link::Unsure,
         }
+    }
+
+    /// Where a reference of one of this version's blocks leads.
+    pub fn link(&self, reference: &Reference) -> Link<'_> {
+        self.at(reference.slot)
     }
 
     /// The same block in this version.
     pub fn counterpart(&self, block: &Block) -> Link<'_> {
-        self.follow(block.get("name"), block.block_type)
+        self.at(self.types[block.block_type].find(block.name))
     }
 
-    /// What a block's `TYPE_name` attribute leads to.
+    /// The block of that type which one of this version's blocks names itself.
     pub fn named(&self, holder: &Block, block_type: &str) -> Link<'_> {
-        let reference = holder.references.iter().find(|it| it.attribute.strip_suffix("_name") == Some(block_type));
-        reference.map_or(Link::Unset, |reference| self.follow(reference.name, block_type))
+        holder.reference_to(block_type, None).map_or(Link::Unset, |reference| self.link(reference))
     }
 
     /// The references that requests really follow from this block.
     pub fn live_references<'g>(&'g self, block: &'g Block<'g>) -> impl Iterator<Item = (Reference<'g>, Link<'g>)> {
-        let is_path_based = block.is_path_based();
-        let is_idle = move |reference: &Reference| is_path_based && ![LISTENER, PATH_MAP].contains(&reference.target);
+        let is_idle =
+            move |reference: &Reference| block.is_path_based && ![LISTENER, PATH_MAP].contains(&reference.target);
         let live = block.references.iter().copied().filter(move |reference| !is_idle(reference));
-        live.map(|reference| (reference, self.follow(reference.name, reference.target)))
+        live.map(|reference| (reference, self.link(&reference)))
     }
 
     pub fn listener_of(&self, rule: &Block) -> Link<'_> {

@@ -9,17 +9,24 @@ pub(in crate::azure) struct Branch<'g> {
     /// The rule or path map.
     pub owner: &'g Block<'g>,
     pub path_rule: Option<&'g Value<'g>>,
+    position: Option<usize>,
 }
 
 impl<'g> Branch<'g> {
+    /// The path rule at that position, or else the owner's own branch.
+    pub fn new(owner: &'g Block<'g>, position: Option<usize>) -> Self {
+        Self { owner, path_rule: position.and_then(|at| owner.get("path_rule").items().get(at)), position }
+    }
+
     /// The branches that a rule or path map holds itself, the default last.
     pub fn within(owner: &'g Block<'g>) -> impl Iterator<Item = Self> {
-        owner.get("path_rule").items().iter().map(Some).chain([None]).map(move |path_rule| Self { owner, path_rule })
+        let positions = 0..owner.get("path_rule").items().len();
+        positions.map(Some).chain([None]).map(move |position| Self::new(owner, position))
     }
 
     /// The block that holds a rule's branches.
     pub fn owner_for(gateway: &'g Gateway, rule: &'g Block<'g>) -> Link<'g> {
-        if rule.is_path_based() { gateway.named(rule, PATH_MAP) } else { Link::Found(rule) }
+        if rule.is_path_based { gateway.named(rule, PATH_MAP) } else { Link::Found(rule) }
     }
 
     pub fn settings_type(&self) -> &'static str {
@@ -28,15 +35,11 @@ impl<'g> Branch<'g> {
 
     /// The name that it gives for a block of that type.
     pub fn name_of(&self, block_type: &str) -> &'g Value<'g> {
-        let prefix = if self.owner.block_type == PATH_MAP && self.path_rule.is_none() { "default_" } else { "" };
-        let is_it =
-            |name: &str| name.strip_suffix("_name").and_then(|name| name.strip_prefix(prefix)) == Some(block_type);
-        let members = self.path_rule.unwrap_or(self.owner.value).members();
-        members.iter().find(|(name, _)| is_it(name)).map_or(&NULL, |(_, value)| value)
+        self.owner.reference_to(block_type, self.position).map_or(&NULL, |reference| reference.name)
     }
 
     pub fn link(&self, gateway: &'g Gateway, block_type: &str) -> Link<'g> {
-        gateway.follow(self.name_of(block_type), block_type)
+        self.owner.reference_to(block_type, self.position).map_or(Link::Unset, |reference| gateway.link(reference))
     }
 
     pub fn mention(&self) -> String {

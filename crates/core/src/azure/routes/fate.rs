@@ -2,7 +2,7 @@
 
 use super::Branch;
 use super::request::url;
-use super::router::{Entrance, GATEWAY_WIDE, Router, Taker};
+use super::router::{Entrance, Router, Taker};
 use crate::azure::gateway::*;
 use crate::report::{BlockRef, Fate};
 use crate::value::{NULL, Value, hash};
@@ -136,7 +136,7 @@ impl<'g> Passage<'g> {
         let aspect =
             |label, link: Link<'g>| Aspect { label, block: link.block(), fingerprint: gateway.essence_at(link) };
         let own = |names: &[&'static str]| {
-            names.iter().map(|name| gateway.own_fingerprint(name)).collect::<Option<Vec<_>>>().map(hash)
+            names.iter().try_fold(0, |so_far, name| Some(hash((so_far, gateway.own_fingerprint(name)?))))
         };
         let redirect = self.branch.link(gateway, REDIRECT);
         let settings = if redirect.block().is_some() {
@@ -190,7 +190,7 @@ impl<'g> Passage<'g> {
 }
 
 fn target_listener<'g>(gateway: &'g Gateway, redirect: &Block) -> Option<&'g Block<'g>> {
-    gateway.follow(redirect.get("target_listener_name"), LISTENER).block()
+    gateway.named(redirect, LISTENER).block()
 }
 
 /// A pool's targets, or where a redirect points.

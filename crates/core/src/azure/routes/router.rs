@@ -11,16 +11,6 @@ use crate::glob;
 use crate::order::Order;
 use crate::value::hash;
 
-/// What applies to every request, whichever listener takes it.
-pub(super) const GATEWAY_WIDE: [&str; 6] = [
-    "firewall_policy_id",
-    "waf_configuration",
-    "force_firewall_policy_association",
-    "ssl_policy",
-    "custom_error_configuration",
-    "global",
-];
-
 /// Where a connection arrives.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::azure) struct Socket {
@@ -168,7 +158,7 @@ impl<'g> Router<'g> {
     pub fn branch(&self, rule: &'g Block<'g>, path: &str) -> Option<Branch<'g>> {
         let owner = Branch::owner_for(self.gateway, rule).block().filter(|_| !rule.get("rule_type").is_unknown())?;
         let position = self.path_index(rule).map_or(Some(None), |index| index.find(path))?;
-        Some(Branch { owner, path_rule: position.and_then(|position| owner.get("path_rule").items().get(position)) })
+        Some(Branch::new(owner, position))
     }
 
     /// Equal where these rules, with all that they refer to, mean the same. All rules, if the router is blind.

@@ -180,5 +180,5 @@ pub(super) fn sites(gateways: &[Gateway; 2], changes: &Changes, affected: &HashS
 /// Changed sites first, and then by host.
 fn rank(site: &Site) -> (bool, &str, &str) {
     let Stop { label, detail, .. } = &site.stops[0];
-    (!site.changed, label.trim_start_matches(char::is_alphabetic), detail)
+    (!site.changed, label.trim_start_matches(|it: char| it.is_ascii_alphabetic()), detail)
 }

@@ -10,7 +10,7 @@ use super::request::url;
 use super::router::{BLIND, Router, Socket, Taker};
 use super::{PathIndex, hosts};
 use crate::azure::changes::Changes;
-use crate::azure::gateway::{NAMED_TYPES, RULES};
+use crate::azure::gateway::{GATEWAY_WIDE, NAMED_TYPES, RULES};
 use crate::glob;
 use crate::order::{Order, distinct};
 use crate::report::{BlockRef, Cause, Fate, RouteChange};
@@ -51,7 +51,7 @@ impl Table {
 
     /// One row for every request, unless nothing that routes changes.
     fn undecided(routers: &[Router; 2], changes: &Changes, why: &str) -> Self {
-        let names = NAMED_TYPES.iter().chain(&super::router::GATEWAY_WIDE);
+        let names = NAMED_TYPES.iter().chain(&GATEWAY_WIDE);
         let causes: Vec<Cause> = names.filter_map(|name| changes.cause(BlockRef::new(name, ""))).collect();
         if causes.is_empty() {
             return Self { unchanged: routers[1].gateway.blocks_of(&RULES).count(), ..Self::default() };

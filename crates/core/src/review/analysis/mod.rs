@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::objects::Objects;
+use super::objects::{Objects, Saved};
 use super::plans::Plans;
 use super::{Lens, origins, replace, verdict};
 use crate::azure::{Request, Versions};
@@ -28,7 +28,7 @@ pub(super) struct Analysis<'r> {
     tried: Option<&'r Rules>,
     before: &'r Value<'r>,
     planned: &'r Value<'r>,
-    saved: Option<&'r Value<'r>>,
+    saved: Option<&'r Saved<'r>>,
     remarked: &'r [String],
 }
 
@@ -135,7 +135,7 @@ impl<'r> Analysis<'r> {
                 drift.iter().filter(|node| node.status.matters()).map(|node| &*node.name).collect();
             let is_drifted = |name: &str| drifted.contains(name) && wanted(name);
             let differ = self.differ(after, detail.without_unchanged()).only(&is_drifted);
-            let net = self.saved.map(|saved| differ.resource(saved, after));
+            let net = self.saved.map(|saved| differ.resource(&saved.object, after));
             origins::mark_changes(&mut diff, drift, &net.unwrap_or_default());
         }
         diff
@@ -143,7 +143,8 @@ impl<'r> Analysis<'r> {
 
     fn drift(&self, detail: Detail) -> Vec<Node> {
         let differ = self.differ(self.planned, detail.without_unchanged()).for_refresh();
-        let mut drift = self.saved.map(|saved| differ.resource(saved, self.before)).unwrap_or_default();
+        let compare = |saved: &Saved| differ.only(&|name| saved.holds(name)).resource(&saved.object, self.before);
+        let mut drift = self.saved.map(compare).unwrap_or_default();
         prune_unchanged(&mut drift);
         drift
     }

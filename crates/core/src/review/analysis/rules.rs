@@ -1,5 +1,7 @@
 //! What there is to say about a resource's `ignore_changes`: in force, tried, and worth trying.
 
+use std::cell::LazyCell;
+
 use super::Analysis;
 use crate::diff::Detail;
 use crate::ignore::{self, InForce, Outcome, Rules, Subject};
@@ -93,9 +95,10 @@ impl<'r> Analysis<'r> {
         let merged = |paths: &[Path]| Rules { assume_placeholders: true, ..in_force.with(paths.iter().cloned()) };
         // Suggestions answer the saved plan, whatever is being tried.
         let planned =
-            self.tried.map(|_| self.attributed_diff(self.planned, &resource.drift, Detail::Statuses, &|_| true));
+            LazyCell::new(|| self.attributed_diff(self.planned, &resource.drift, Detail::Statuses, &|_| true));
+        let diff = || if self.tried.is_some() { &planned[..] } else { &resource.diff[..] };
         let what_if = |paths: &[Path]| self.subject().what_if(&merged(paths)).after;
-        let proposals = self.versions(self.planned).proposals(planned.as_deref().unwrap_or(&resource.diff), &what_if);
+        let proposals = self.versions(self.planned).proposals(&diff, &what_if);
         // The very list that is being tried stays, so that its cost does.
         let is_outdone = |paths: &[Path]| {
             self.tried
