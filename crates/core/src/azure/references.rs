@@ -5,7 +5,9 @@ use crate::report::Node;
 use crate::value::{Value, is_same};
 
 /// The attribute, and the block type that it names. `host_name` and its like name nothing.
-const REFERENCES: [(&str, &str); 21] = [
+const REFERENCES: [(&str, &str); 22] = [
+    // A nested block, with the name inside.
+    (AUTHENTICATION_CERTIFICATE, AUTHENTICATION_CERTIFICATE),
     ("backend_address_pool_name", POOL),
     ("backend_http_settings_name", SETTINGS),
     ("backend_name", TCP_SETTINGS),
@@ -41,8 +43,7 @@ pub(super) struct Reference<'v> {
 }
 
 fn lookup(attribute: &str) -> Option<(&'static str, &'static str)> {
-    let candidates = if attribute.ends_with("_name") || attribute.ends_with("_names") { &REFERENCES[..] } else { &[] };
-    candidates.iter().find(|(name, _)| is_same(name, attribute)).copied()
+    REFERENCES.iter().find(|(name, _)| is_same(name, attribute)).copied()
 }
 
 /// Each block type may only name those of a higher rank, whatever a plan holds. So no walk loops.
@@ -70,11 +71,9 @@ pub(super) fn of<'v>(block_type: &str, block: &'v Value<'v>) -> Vec<Reference<'v
     for (path_rule, holder) in [(None, block)].into_iter().chain(path_rules) {
         for (attribute, value) in holder.members().iter().filter(|(_, value)| !value.is_blank()) {
             let Some((attribute, target)) = lookup(attribute) else { continue };
-            let names = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
-            names.iter().for_each(|name| add(attribute, name, target, path_rule));
-        }
-        for certificate in holder.get(AUTHENTICATION_CERTIFICATE).items() {
-            add(AUTHENTICATION_CERTIFICATE, certificate.get("name"), AUTHENTICATION_CERTIFICATE, path_rule);
+            for name in if value.is_list() { value.items() } else { std::slice::from_ref(value) } {
+                add(attribute, if name.is_object() { name.get("name") } else { name }, target, path_rule);
+            }
         }
     }
     found
@@ -83,15 +82,12 @@ pub(super) fn of<'v>(block_type: &str, block: &'v Value<'v>) -> Vec<Reference<'v
 /// Marks the attributes under this block that are references.
 pub(super) fn annotate(block: &mut Node) {
     for child in &mut block.children {
-        if let Some((_, target)) = lookup(&child.name) {
-            child.each_mut(&mut |part| part.refers_to = Some(target.to_owned()));
-        } else if child.name == AUTHENTICATION_CERTIFICATE {
-            child.each_mut(&mut |part| {
-                part.refers_to = (part.name == "name").then(|| AUTHENTICATION_CERTIFICATE.to_owned())
-            });
-        } else {
+        let Some((attribute, target)) = lookup(&child.name) else {
             annotate(child);
-        }
+            continue;
+        };
+        let is_name = |part: &Node| attribute != AUTHENTICATION_CERTIFICATE || part.name == "name";
+        child.each_mut(&mut |part| part.refers_to = is_name(part).then(|| target.to_owned()));
     }
 }
 

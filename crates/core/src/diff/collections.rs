@@ -1,6 +1,6 @@
 //! Lists and sets: which elements are the same one, and whether their order counts.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::pairing::{AFTER, BEFORE, Pairing};
 use super::{Detail, Differ, Place, fingerprint, parent, presence, spurious};
@@ -54,9 +54,10 @@ impl Differ<'_> {
         let moved = pairing.moved();
         let order_counts = sides.iter().any(|side| self.order_counts(side, place)) || has_pinned_shift(sides, place);
         let is_list = place.field.kind != Kind::Set && (self.is_recent || !place.field.varies);
-        let mut labels = Labels::default();
-        let mut children = Vec::new();
-        for indexes in pairing.in_order() {
+        let rows = pairing.in_order();
+        let mut labels = Labels { issued: 0, uses: HashMap::with_capacity(if key.is_some() { rows.len() } else { 0 }) };
+        let mut children = Vec::with_capacity(if self.detail >= Detail::Full { rows.len() } else { 0 });
+        for indexes in rows {
             let [before, after] = [BEFORE, AFTER].map(|side| indexes[side].map(|index| &sides[side][index]));
             let mut node = self.compare(before, after, place.element());
             if let (Some(after), [Some(from), Some(to)]) = (after, indexes) {
@@ -97,7 +98,7 @@ impl Differ<'_> {
         let key_of =
             |element: &Value| key.map(|key| element.get(key)).filter(|key| key.is_set()).map(Value::scalar_hash);
         let keys = sides.map(|side| side.iter().map(key_of).collect::<Vec<_>>());
-        let mut uses: HashMap<u64, [usize; 2]> = HashMap::default();
+        let mut uses: HashMap<u64, [usize; 2]> = HashMap::with_capacity(keys[AFTER].len());
         for side in [BEFORE, AFTER] {
             keys[side].iter().flatten().for_each(|key| uses.entry(*key).or_default()[side] += 1);
         }
@@ -163,7 +164,6 @@ fn has_pinned_shift([before, after]: Sides, place: Place) -> bool {
 }
 
 /// Unique names for the elements of one collection.
-#[derive(Default)]
 struct Labels {
     issued: usize,
     uses: HashMap<String, usize>,

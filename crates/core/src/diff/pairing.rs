@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::order::Order;
 
@@ -41,7 +41,7 @@ impl Pairing {
         if self.is_done() {
             return;
         }
-        let mut waiting: HashMap<u64, (usize, VecDeque<usize>)> = HashMap::default();
+        let mut waiting: HashMap<u64, (usize, VecDeque<usize>)> = HashMap::with_capacity(self.single(BEFORE).count());
         for (before, tag) in self.single(BEFORE).filter_map(|before| Some((before, tag(BEFORE, before)?))) {
             waiting.entry(tag).and_modify(|(_, rest)| rest.push_back(before)).or_insert((before, VecDeque::new()));
         }

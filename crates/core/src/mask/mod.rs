@@ -19,9 +19,19 @@ pub(crate) const MASKED: &str = "(sensitive)";
 
 /// Masks the versions of one object. What is masked in one is masked in all.
 pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
-    for version in versions.iter_mut() {
-        Rules::masking(secrets).apply(version, field);
-    }
+    versions.iter_mut().for_each(|version| Rules::masking(secrets).apply(version, field));
+    reconcile(versions, field, secrets);
+}
+
+/// As [`conceal`], for the versions that were at hand for [`Secrets::gather`]. That applied every
+/// rule to them but the one on copies.
+pub(crate) fn conceal_harvested(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
+    versions.iter_mut().for_each(|version| Rules::masking(secrets).apply_to_texts(version));
+    reconcile(versions, field, secrets);
+}
+
+/// Evens out the marks between versions, and shows the names of blocks that give nothing away.
+fn reconcile(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
     if let Some((first, others)) = versions.split_first_mut() {
         // The first gathers the marks of all, and carries them back to those that it met too early.
         others.iter_mut().rev().for_each(|other| share_marks(first, other, field));
@@ -52,7 +62,11 @@ pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secr
 /// the object is a block.
 pub(crate) fn is_public_key(key: &str, object: &Value, is_block: bool, secrets: &Secrets) -> bool {
     let is_attribute_name = is_block && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-    (object.is_open() || is_attribute_name || names::is_well_known_key(key)) && !secrets.taint(key)
+    match is_attribute_name {
+        // No shape of a secret is made of these letters alone.
+        true => !secrets.occur_in(key),
+        false => (object.is_open() || names::is_well_known_key(key)) && !secrets.taint(key),
+    }
 }
 
 fn share_marks(one: &mut Value, other: &mut Value, field: &Field) {

@@ -35,6 +35,15 @@ impl<'r> Rules<'r> {
         self.walk(value, field, Secrecy::Open);
     }
 
+    /// Only the rules that go by what a value holds, whatever its name and place.
+    pub fn apply_to_texts(&mut self, value: &mut Value) {
+        value.items_mut().iter_mut().for_each(|item| self.apply_to_texts(item));
+        value.members_mut().for_each(|(_, member)| self.apply_to_texts(member));
+        if value.is_set() && !value.is_collection() {
+            self.scalar(value, Secrecy::Open);
+        }
+    }
+
     /// `by_name` is how the names above this value want its strings hidden.
     fn walk(&mut self, value: &mut Value, field: &Field, by_name: Secrecy) {
         if field.sensitive {

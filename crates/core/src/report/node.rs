@@ -28,7 +28,7 @@ impl std::fmt::Display for Shown {
             Self::Null => out.write_str("null"),
             Self::Unknown => out.write_str("(known after apply)"),
             Self::Masked => out.write_str(crate::mask::MASKED),
-            Self::Text(text) => write!(out, "{}", serde_json::Value::from(text.as_str())),
+            Self::Text(text) => out.write_str(&serde_json::to_string(text).map_err(|_| std::fmt::Error)?),
             Self::Literal(text) => out.write_str(text),
         }
     }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::Error;
-use crate::mask::{self, Secrets};
+use crate::mask;
 use crate::plan::{Change, Plan};
 use crate::report::Action;
-use crate::schema::Schema;
 use crate::value::{Value, aligned};
 
 pub(super) struct Objects<'p> {
@@ -94,8 +93,9 @@ impl<'p> Objects<'p> {
             .collect()
     }
 
-    pub fn conceal(mut self, schema: &Schema, secrets: &Secrets) -> Self {
-        mask::conceal(&mut self.versions(), &schema.root, secrets);
+    /// Masks the versions with one of the `mask` module's two ways.
+    pub fn conceal(mut self, mask: impl FnOnce(&mut [&mut Value])) -> Self {
+        mask(&mut self.versions());
         if self.is_copy {
             self.planned = self.before.clone();
         }

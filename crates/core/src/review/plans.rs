@@ -12,7 +12,7 @@ use crate::Error;
 use crate::azure::GATEWAY;
 use crate::diff::Detail;
 use crate::ignore::{Configuration, InForce, Rules};
-use crate::mask::Secrets;
+use crate::mask::{self, Secrets};
 use crate::plan::{Change, Plan};
 use crate::report::{Action, Entry, PlanInfo, Resource, Verdict};
 use crate::schema::Schemas;
@@ -69,7 +69,8 @@ impl Plans {
             let change = &plan.changes[change];
             let mut objects = Objects::read(plan, change).map_err(|error| error.in_file(&plan.name))?;
             self.secrets = Secrets::gather(plans, &self.schemas, Some((change, objects.versions())))?;
-            Ok::<_, Error>(objects.conceal(&self.schemas.of(&change.resource_type), &self.secrets))
+            let schema = self.schemas.of(&change.resource_type);
+            Ok::<_, Error>(objects.conceal(|versions| mask::conceal_harvested(versions, &schema.root, &self.secrets)))
         })?;
         self.last_read.set(Some((index, objects)));
         Ok(())
@@ -111,7 +112,8 @@ impl Plans {
         let &(plan, change) = self.positions.get(index).ok_or_else(|| no_such(index))?;
         KeptObjects::try_new(self.plans[plan].clone(), |plan| {
             let change = &plan.changes[change];
-            Ok(Objects::read(plan, change)?.conceal(&self.schemas.of(&change.resource_type), &self.secrets))
+            let schema = self.schemas.of(&change.resource_type);
+            Ok(Objects::read(plan, change)?.conceal(|versions| mask::conceal(versions, &schema.root, &self.secrets)))
         })
     }
 

@@ -206,7 +206,7 @@ impl<'v> Gateway<'v> {
     pub fn new(value: &'v Value<'v>, differ: Differ<'v>) -> Self {
         let mut blocks = Vec::with_capacity(NAMED_TYPES.iter().map(|name| value.get(name).items().len()).sum());
         let index = |block_type| {
-            let (collection, start) = (value.get(block_type), blocks.len());
+            let (collection, start, is_rule) = (value.get(block_type), blocks.len(), RULES.contains(&block_type));
             let mut index = Index { has_unknown_names: collection.is_unknown(), ..Index::default() };
             index.by_name.reserve(collection.items().len());
             for value in collection.items() {
@@ -221,7 +221,7 @@ impl<'v> Gateway<'v> {
                     value,
                     references: references::of(block_type, value),
                     name,
-                    is_path_based: says(value.get("rule_type"), "PathBasedRouting"),
+                    is_path_based: is_rule && says(value.get("rule_type"), "PathBasedRouting"),
                     identity: hash((block_type, name_hash)),
                     deep_fingerprint: OnceCell::new(),
                     essence: OnceCell::new(),

@@ -37,14 +37,14 @@ impl PathIndex {
 
     /// A path that matches the pattern, and as few others as can be.
     pub fn witness(pattern: &str) -> String {
-        pattern.strip_suffix('*').map_or_else(|| pattern.to_owned(), |prefix| format!("{prefix}\u{1}"))
+        pattern.strip_suffix('*').map_or_else(|| pattern.to_owned(), |prefix| [prefix, "\u{1}"].concat())
     }
 
     /// The position of the rule that takes the path; `Some(None)` for the default. None if it cannot be told.
     pub fn find(&self, path: &str) -> Option<Option<usize>> {
         let path = path.to_ascii_lowercase();
         let prefixes =
-            self.prefix_lengths.range(..=path.len()).filter_map(|length| Some(format!("{}*", path.get(..*length)?)));
+            self.prefix_lengths.range(..=path.len()).filter_map(|length| Some([path.get(..*length)?, "*"].concat()));
         let first = prefixes.chain([path.clone()]).filter_map(|pattern| self.first_rules.get(&pattern).copied()).min();
         self.first_unsure.is_none_or(|unsure| first.is_some_and(|first| first <= unsure)).then_some(first)
     }

@@ -1,5 +1,6 @@
 //! One version of a gateway, as something that takes requests.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -63,7 +64,7 @@ pub(in crate::azure) struct Router<'g> {
     pub sockets: BTreeMap<Socket, Listeners<'g>>,
     /// A listener cannot be placed, so no request can be followed.
     pub is_blind: bool,
-    paths: HashMap<u64, PathIndex>,
+    paths: OnceCell<HashMap<u64, PathIndex>>,
 }
 
 pub(super) const BLIND: &str = "a listener's rule, port, frontend or protocol is unknown, masked or missing";
@@ -84,9 +85,8 @@ impl<'g> Router<'g> {
     }
 
     pub fn new(gateway: &'g Gateway<'g>, frontends_by_name: bool) -> Self {
-        let paths = gateway.blocks(PATH_MAP).iter().rev().map(|map| (map.identity(), PathIndex::new(map))).collect();
         let is_blind = gateway.value.is_unknown() || RULES.iter().any(|rules| gateway.is_open_ended(rules));
-        let mut router = Self { gateway, sockets: BTreeMap::new(), is_blind, paths };
+        let mut router = Self { gateway, sockets: BTreeMap::new(), is_blind, paths: OnceCell::new() };
         for rule in gateway.blocks_of(&RULES) {
             router.is_blind |= router.place(rule, frontends_by_name).is_none();
         }
@@ -152,7 +152,9 @@ impl<'g> Router<'g> {
     }
 
     pub fn path_index(&self, rule: &'g Block<'g>) -> Option<&PathIndex> {
-        self.paths.get(&Branch::owner_for(self.gateway, rule).block()?.identity())
+        let maps = self.gateway.blocks(PATH_MAP).iter().rev();
+        let paths = self.paths.get_or_init(|| maps.map(|map| (map.identity(), PathIndex::new(map))).collect());
+        paths.get(&Branch::owner_for(self.gateway, rule).block()?.identity())
     }
 
     pub fn branch(&self, rule: &'g Block<'g>, path: &str) -> Option<Branch<'g>> {

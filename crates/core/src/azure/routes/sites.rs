@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::Branch;
 use super::fate::targets;
@@ -30,7 +30,7 @@ fn is_too_tangled(gateway: &Gateway) -> bool {
 
 /// The hosts of each block, by its type and name.
 pub(in crate::azure) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g str, &'g str), Vec<&'g str>> {
-    let mut served: HashMap<_, Vec<&str>> = HashMap::default();
+    let mut served: HashMap<_, Vec<&str>> = HashMap::with_capacity(gateway.blocks_of(&NAMED_TYPES).count());
     let is_untangled = !is_too_tangled(gateway);
     for rule in gateway.blocks_of(&RULES).filter(|_| is_untangled) {
         let Some(listener) = gateway.listener_of(rule).block() else { continue };
