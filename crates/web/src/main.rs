@@ -6,7 +6,6 @@
 mod page;
 mod protocol;
 mod session;
-mod warm_up;
 mod worker;
 
 /// One program serves as both, so that what they share is downloaded and compiled once.

@@ -245,6 +245,8 @@ impl Screen {
 pub enum Event {
     #[default]
     None,
+    /// The worker has started. Its screen is of a made-up plan.
+    Ready,
     Opened,
     Supplemented(usize),
     Refused(String),

@@ -39,8 +39,14 @@ pub fn use_app() -> App {
 
 impl App {
     pub fn new() -> Self {
-        let app = Self {
-            screen: RwSignal::default(),
+        let app = Self::without_worker(Screen::default());
+        app.link.get_value().start(move |news| app.hear(news));
+        app
+    }
+
+    pub fn without_worker(screen: Screen) -> Self {
+        Self {
+            screen: RwSignal::new(screen),
             link: StoredValue::new_local(Link::default()),
             toast_timer: StoredValue::new_local(None),
             download: StoredValue::new_local(None),
@@ -51,9 +57,7 @@ impl App {
             shows_help: RwSignal::default(),
             is_home: RwSignal::default(),
             shows_list: RwSignal::default(),
-        };
-        app.link.get_value().start(move |news| app.hear(news));
-        app
+        }
     }
 
     /// One part of the screen. Views that use it are redrawn only when it changes.
@@ -92,6 +96,7 @@ impl App {
 
     fn hear(self, news: News) {
         let (event, screen, export) = match news {
+            News::Reply(Event::Ready, sample, _) => return self.begin(*sample),
             News::Reply(event, screen, export) => (event, screen, export),
             News::Failure(message) => return self.fail(message.to_owned()),
         };
@@ -100,7 +105,7 @@ impl App {
             self.progress.set(None);
         }
         match event {
-            Event::None => {}
+            Event::None | Event::Ready => {}
             Event::Refused(message) => self.fail(message),
             Event::Opened => {
                 self.problem.set(None);
@@ -115,6 +120,14 @@ impl App {
                 self.copy(export.as_string().unwrap_or_default(), "Copied as Markdown, with sensitive values masked.")
             }
             Event::Exported(Export::Report) => self.save(export),
+        }
+    }
+
+    /// A new worker has nothing open.
+    fn begin(self, sample: Screen) {
+        self.screen.set(Screen::default());
+        if self.progress.with_untracked(Option::is_none) && self.problem.with_untracked(Option::is_none) {
+            super::rehearsal::draw(sample);
         }
     }
 

@@ -5,6 +5,7 @@ mod files;
 mod history;
 mod keys;
 mod link;
+mod rehearsal;
 mod views;
 
 use gloo::utils::document;

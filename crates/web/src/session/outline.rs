@@ -1,8 +1,8 @@
 //! A tree as the lines that are unfolded: real changes first and open, the rest folded away.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
+use foldhash::HashMap;
 use plansift_core::report::{BlockRef, Counts, Node, Shape, Shown, Status};
 
 /// Spurious or ignored blocks of one type that are shown before the rest folds.
@@ -53,9 +53,7 @@ struct Pass<'p> {
 }
 
 fn key(parent: u64, part: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (parent, part).hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one((parent, part))
 }
 
 pub fn urgency(node: &Node) -> Status {
@@ -80,22 +78,23 @@ impl Outline {
         let (line, holder) = parent.unzip();
         let parent_key = line.map_or(0, |line| self.lines[line].key);
         let is_match = |&at: &usize| pass.query.is_empty() || nodes[at].any(&|part| part.mentions(pass.query));
-        let mut order: Vec<usize> = (0..nodes.len()).filter(is_match).collect();
         let keeps_order = holder.is_some_and(|it| matches!(it.shape, Shape::Values | Shape::Document))
             || nodes.iter().any(|node| node.moved);
         let is_short = keeps_order && nodes.len() <= SHORT_LIST;
-        let fold = |&at: &usize| {
-            let is_pinned = self.pinned.contains(&key(parent_key, &nodes[at].name));
-            fold_of(&nodes[at], holder, pass).filter(|_| pass.query.is_empty() && !is_short && !is_pinned)
+        // Only a block type or a block can be pinned.
+        let may_be_pinned = line.is_none() || parent_key == self.pinned[1];
+        let fold = |node: &Node| {
+            let is_pinned = may_be_pinned && self.pinned.contains(&key(parent_key, &node.name));
+            fold_of(node, holder, pass).filter(|_| pass.query.is_empty() && !is_short && !is_pinned)
         };
+        let mut order: Vec<_> = (0..nodes.len()).filter(is_match).map(|at| (at, fold(&nodes[at]))).collect();
         if !keeps_order {
             // An edit is easier to miss than a new block, so block types with edits come first.
             let rank = |node: &Node| {
                 node.children.iter().filter(|_| node.shape.is_block_type() && node.status.is_real()).map(urgency).min()
             };
-            order.sort_by_cached_key(|at| (rank(&nodes[*at]).unwrap_or(urgency(&nodes[*at])), fold(at).is_some()));
+            order.sort_by_key(|(at, fold)| (rank(&nodes[*at]).unwrap_or(urgency(&nodes[*at])), fold.is_some()));
         }
-        let order: Vec<(usize, Option<Fold>)> = order.iter().map(|at| (*at, fold(at))).collect();
         for run in order.chunk_by(|a, b| a.1 == b.1) {
             let shown = match run[0].1 {
                 Some(Fold::With(Status::Spurious | Status::Ignored))

@@ -33,7 +33,7 @@ impl Selection {
             in_view: FIRST_ROWS,
             ..Self::default()
         };
-        selection.reload(review, options);
+        selection.load(review, options);
         selection.adapt(review, options, &options.clone());
         Some(selection)
     }
@@ -47,6 +47,11 @@ impl Selection {
     }
 
     pub fn reload(&mut self, review: &Review, options: &Options) {
+        self.load(review, options);
+        self.arrange(options);
+    }
+
+    fn load(&mut self, review: &Review, options: &Options) {
         let Ok(mut resource) = review.resource(self.index()) else { return };
         let routes = resource.routes.take();
         self.trees = [&mut resource.diff, &mut resource.drift].map(std::mem::take);
@@ -68,7 +73,6 @@ impl Selection {
         }
         self.trees.iter_mut().flatten().for_each(text_lines::split);
         self.traffic.reload(routes.unwrap_or_default(), review, self.head.index);
-        self.arrange(options);
     }
 
     /// Follows a change of options, and corrects a tab that this resource lacks.

@@ -2,58 +2,57 @@
 //!
 //! In: actions as JSON, or an array of names and blobs in turn. Out: `[event and screen as JSON, export]`.
 
+mod files;
+mod warm_up;
+
+use std::cell::{Cell, RefCell};
+
 use gloo::events::EventListener;
 use js_sys::{Array, Uint8Array};
-use plansift_core::Input;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::protocol::{Action, Event, Export};
 use crate::session::Desk;
 
+/// It lives as long as the worker.
+#[derive(Default)]
+struct State {
+    desk: RefCell<Desk>,
+    is_needed: Cell<bool>,
+}
+
 pub fn start() {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let mut desk = Desk::default();
-    reply(&scope, &Event::None, &desk, &JsValue::NULL);
-    let target = scope.clone();
-    let listener = EventListener::new(&target, "message", move |message| {
-        let data = message.unchecked_ref::<MessageEvent>().data();
-        let (event, export) = match data.as_string() {
-            Some(actions) => act(&mut desk, serde_json::from_str(&actions).unwrap_throw()),
-            None => (
-                read(&data.unchecked_into()).and_then(|inputs| desk.open(inputs)).unwrap_or_else(Event::Refused),
-                JsValue::NULL,
-            ),
-        };
-        reply(&scope, &event, &desk, &export);
+    let state: &State = Box::leak(Box::default());
+    let listener = EventListener::new(&scope(), "message", move |message| {
+        state.is_needed.set(true);
+        spawn_local(answer(&state.desk, message.unchecked_ref::<MessageEvent>().data()));
     });
     listener.forget();
-    crate::warm_up::run();
+    reply(&Event::Ready, &warm_up::sample(), &JsValue::NULL);
+    spawn_local(warm_up::run(&state.is_needed));
 }
 
-fn reply(scope: &DedicatedWorkerGlobalScope, event: &Event, desk: &Desk, export: &JsValue) {
-    let json = serde_json::to_string(&(event, desk.screen())).unwrap_throw();
-    scope.post_message(&Array::of2(&json.into(), export)).unwrap_throw();
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
 }
 
-/// UTF-8 is taken as it is, because decoding it would double the time to open a large plan. The
-/// browser decodes the rest, which keeps the core's decoder and its tables out of the download.
-fn text_of(blob: &Blob) -> Result<String, JsValue> {
-    let reader = FileReaderSync::new()?;
-    let text = String::from_utf8(Uint8Array::new(&reader.read_as_array_buffer(blob)?.into()).to_vec());
-    text.ok().filter(|text| !text.starts_with('\u{feff}')).map_or_else(|| reader.read_as_text(blob), Ok)
-}
-
-fn read(files: &Array) -> Result<Vec<Input>, String> {
-    let one = |pair: &[JsValue]| {
-        let name = pair[0].as_string().unwrap_or_default();
-        let text = text_of(pair[1].unchecked_ref());
-        let text = text.map_err(|_| {
-            format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
-        })?;
-        Input::read_text(&name, text).map_err(|error| error.to_string())
+/// The page sends nothing more until it has the reply.
+async fn answer(desk: &RefCell<Desk>, message: JsValue) {
+    let (event, export) = match message.as_string() {
+        Some(actions) => act(&mut desk.borrow_mut(), serde_json::from_str(&actions).unwrap_throw()),
+        None => {
+            let inputs = files::read(message.unchecked_ref()).await;
+            (inputs.and_then(|inputs| desk.borrow_mut().open(inputs)).unwrap_or_else(Event::Refused), JsValue::NULL)
+        }
     };
-    files.to_vec().chunks_exact(2).map(one).collect()
+    reply(&event, &desk.borrow(), &export);
+}
+
+fn reply(event: &Event, desk: &Desk, export: &JsValue) {
+    let json = serde_json::to_string(&(event, desk.screen())).unwrap_throw();
+    scope().post_message(&Array::of2(&json.into(), export)).unwrap_throw();
 }
 
 fn act(desk: &mut Desk, actions: Vec<Action>) -> (Event, JsValue) {

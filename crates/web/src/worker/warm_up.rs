@@ -1,41 +1,93 @@
 //! Browsers compile WebAssembly as it is called, and optimise only what has run for a while.
 //! Sifting a made-up gateway while the user looks for a file spares the first real plan that wait.
 
-use plansift_core::Input;
-use serde_json::{Value, json};
+use std::cell::Cell;
 
+use gloo::timers::future::TimeoutFuture;
+use plansift_core::Input;
+
+use crate::protocol::Action;
 use crate::session::Desk;
 
-const SITES: usize = 100;
-const ROUNDS: usize = 3;
+const SITES: usize = 60;
+const ROUNDS: usize = 8;
 
-fn gateway(unset: &Value) -> Value {
-    let each = |block: &dyn Fn(String) -> Value| {
-        Value::from_iter((0..SITES).map(|site| block(format!("site-{site}.example"))))
+/// One block of each type. `#` is the site's number, `UNSET` what the provider spells in two ways,
+/// and `ID` an id, which the plan leaves unknown.
+const BLOCKS: [(&str, &str); 6] = [
+    ("backend_address_pool", r#""fqdns":["site#.example"],ID"name":"pool#""#),
+    ("backend_http_settings", r#"ID"name":"http#","path":UNSET,"port":80,"probe_name":"probe#","protocol":"Http""#),
+    (
+        "http_listener",
+        r#""frontend_ip_configuration_name":"it","frontend_port_name":"it","host_names":["site#.example"],ID"name":"site#",
+        "protocol":"Http","require_sni":false,"ssl_certificate_name":UNSET"#,
+    ),
+    ("probe", r#""host":UNSET,ID"match":[{"body":UNSET}],"name":"probe#","path":"/EDIT","protocol":"Http""#),
+    (
+        "request_routing_rule",
+        r#""http_listener_name":"site#",ID"name":"rule#","priority":1#,"rule_type":"PathBasedRouting","url_path_map_name":"map#""#,
+    ),
+    (
+        "url_path_map",
+        r#""default_backend_address_pool_name":"pool#","default_backend_http_settings_name":"http#",ID"name":"map#",
+        "path_rule":[{"backend_address_pool_name":"pool#","backend_http_settings_name":"http#",ID"name":"api","paths":["/api/*"]}]"#,
+    ),
+];
+const ID: &str =
+    r#""id":"/subscriptions/0/resourceGroups/it/providers/Microsoft.Network/applicationGateways/it/sites/#","#;
+
+fn gateway(sites: usize, block: &dyn Fn(&str, usize) -> String) -> String {
+    let block_type = |(name, members): (&str, &str)| {
+        let blocks = (0..sites).map(|site| format!("{{{}}}", block(members, site).replace('#', &site.to_string())));
+        format!(r#""{name}":[{}]"#, blocks.collect::<Vec<_>>().join(","))
     };
-    json!({
-        "frontend_ip_configuration": [{"name": "it"}],
-        "frontend_port": [{"name": "it", "port": 80}],
-        "backend_address_pool": each(&|name| json!({"name": name, "fqdns": [name], "id": "/subscriptions/0/resourceGroups/it"})),
-        "backend_http_settings": each(&|name| json!({"name": name, "path": unset, "port": 80, "protocol": "Http"})),
-        "http_listener": each(&|name| json!({
-            "name": name, "host_name": name, "protocol": "Http", "ssl_certificate_name": unset,
-            "frontend_ip_configuration_name": "it", "frontend_port_name": "it",
-        })),
-        "request_routing_rule": each(&|name| json!({
-            "name": name, "http_listener_name": name, "url_path_map_name": unset,
-            "backend_address_pool_name": name, "backend_http_settings_name": name,
-        })),
-    })
+    let frontend = r#""frontend_ip_configuration":[{"name":"it"}],"frontend_port":[{"name":"it","port":80}]"#;
+    BLOCKS.map(block_type).join(",") + "," + frontend
 }
 
-pub fn run() {
-    let masks = json!({"http_listener": vec![json!({"id": true}); SITES]});
-    let change = json!({"actions": ["update"], "before": gateway(&json!("")), "after": gateway(&Value::Null), "after_unknown": masks});
-    let plan = json!({"planned_values": change, "resource_changes": [{"address": "azurerm_application_gateway.it", "change": change}]});
+/// Adds a site, and edits a probe.
+fn plan() -> String {
+    let before = gateway(SITES, &|block, _| block.replace("ID", ID).replace("UNSET", r#""""#));
+    let after = gateway(SITES + 1, &|block, site| {
+        block.replace("ID", "").replace("UNSET", "null").replace("EDIT", if site == 0 { "up" } else { "EDIT" })
+    });
+    let unknown = gateway(SITES + 1, &|_, _| r#""id":true"#.to_owned());
+    let unknown = &unknown[..unknown.rfind(r#","frontend_ip"#).unwrap_or_default()];
+    let change =
+        format!(r#"{{"actions":["update"],"before":{{{before}}},"after":{{{after}}},"after_unknown":{{{unknown}}}}}"#);
+    format!(
+        r#"{{"planned_values":{change},"resource_changes":[{{"address":"azurerm_application_gateway.it","change":{change}}}]}}"#
+    )
+}
+
+/// A desk with the made-up plan open.
+pub fn sample() -> Desk {
+    let mut desk = Desk::default();
+    let _ = desk.open(Vec::from_iter(Input::read_text("warm-up", plan())));
+    desk
+}
+
+/// Gives way as soon as there is real work.
+pub async fn run(is_needed: &Cell<bool>) {
     for _ in 0..ROUNDS {
-        let mut desk = Desk::default();
-        let _ = desk.open(Vec::from_iter(Input::read_text("warm-up", plan.to_string())));
+        TimeoutFuture::new(0).await;
+        if is_needed.get() {
+            return;
+        }
+        let mut desk = sample();
+        desk.apply(Action::TypeRules("[probe]".to_owned()));
         let _ = serde_json::to_string(&desk.screen());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_sample_takes_the_ways_of_a_real_plan() {
+        let screen = super::sample().screen();
+        let head = screen.head.expect("it opens");
+        let counts = head.resource.counts;
+        assert_eq!((counts.added, counts.changed, counts.unknown), (6, 1, 0));
+        assert!(counts.spurious > super::SITES && head.changed_routes > 0 && screen.rows.items.len() > 20);
     }
 }

@@ -47,15 +47,22 @@ pub fn Shell() -> impl IntoView {
         </header>
         <Messages/>
         <Show when=move || shows_review.get() fallback=move || view! { <welcome::Welcome pick/> }>
-            <div class="review" class:shows-list=app.shows_list>
-                <sidebar::Sidebar/>
-                <resource::ResourcePane/>
-            </div>
+            <Review/>
         </Show>
         <dialogs::Dialogs/>
         <Show when=move || is_dragging.get()>
             <div class="drop-veil">"Drop a plan, a saved report, .tf files or a schema"</div>
         </Show>
+    }
+}
+
+#[component]
+pub fn Review() -> impl IntoView {
+    view! {
+        <div class="review" class:shows-list=use_app().shows_list>
+            <sidebar::Sidebar/>
+            <resource::ResourcePane/>
+        </div>
     }
 }
 

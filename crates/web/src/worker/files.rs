@@ -1,0 +1,40 @@
+//! Reads the files that the page hands over.
+
+use js_sys::{Array, Uint8Array};
+use plansift_core::Input;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+/// A piece at a time, so that a large file is in memory once.
+async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    let reader = ReadableStreamDefaultReader::new(&blob.stream())?;
+    let mut bytes = Vec::with_capacity(blob.size() as usize);
+    loop {
+        let piece: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
+        let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else { return Ok(bytes) };
+        let start = bytes.len();
+        bytes.resize(start + piece.length() as usize, 0);
+        piece.copy_to(&mut bytes[start..]);
+    }
+}
+
+/// UTF-8 is taken as it is, because decoding it would double the time to open a large plan. The
+/// browser decodes the rest, which keeps the core's decoder and its tables out of the download.
+async fn text_of(blob: &Blob) -> Result<String, JsValue> {
+    let text = String::from_utf8(bytes_of(blob).await?).ok().filter(|text| !text.starts_with('\u{feff}'));
+    text.map_or_else(|| FileReaderSync::new()?.read_as_text(blob), Ok)
+}
+
+/// `files` holds names and blobs in turn.
+pub async fn read(files: &Array) -> Result<Vec<Input>, String> {
+    let mut inputs = Vec::new();
+    for pair in files.to_vec().chunks_exact(2) {
+        let name = pair[0].as_string().unwrap_or_default();
+        let text = text_of(pair[1].unchecked_ref()).await.map_err(|_| {
+            format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
+        })?;
+        inputs.push(Input::read_text(&name, text).map_err(|error| error.to_string())?);
+    }
+    Ok(inputs)
+}
