@@ -67,7 +67,9 @@ fn ends_with_word(name: &str, word: &str) -> bool {
 }
 
 pub(super) fn is_harmless_setting(key: &str) -> bool {
-    include_str!("../../data/harmless-settings.txt").lines().any(|harmless| harmless == key)
+    static HARMLESS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| include_str!("../../data/harmless-settings.txt").lines().collect());
+    HARMLESS.contains(&key)
 }
 
 /// Keys that Azure and its tools define, which give nothing away even in a masked map.

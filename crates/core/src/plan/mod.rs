@@ -15,7 +15,7 @@ pub(crate) use path::{Path, Step};
 
 use crate::Error;
 use crate::report::Action;
-use crate::value::{Marks, Secrecy, Value};
+use crate::value::{Marks, Secrecy, Value, is_same};
 
 /// Where a JSON value stands in the text. Empty if it is absent or null.
 pub(crate) type Span = Range<usize>;
@@ -122,8 +122,8 @@ impl Plan {
     /// Whether two sides are the same to the letter, marks included.
     pub fn are_identical(&self, one: &Side, other: &Side) -> bool {
         let has_unknowns = |side: &Side| self.json(&side.unknown).contains("true");
-        self.json(&one.value) == self.json(&other.value)
-            && self.json(&one.sensitive) == self.json(&other.sensitive)
+        is_same(self.json(&one.value), self.json(&other.value))
+            && is_same(self.json(&one.sensitive), self.json(&other.sensitive))
             && !has_unknowns(one)
             && !has_unknowns(other)
     }

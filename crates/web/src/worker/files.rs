@@ -13,9 +13,7 @@ async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     loop {
         let piece: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
         let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else { return Ok(bytes) };
-        let start = bytes.len();
-        bytes.resize(start + piece.length() as usize, 0);
-        piece.copy_to(&mut bytes[start..]);
+        bytes.extend_from_slice(&piece.to_vec());
     }
 }
 

@@ -145,7 +145,8 @@ pub(super) fn says(value: &Value, keyword: &str) -> bool {
 
 /// None for a name that is unset, unknown, or damaged by a log's mask.
 pub(super) fn name_hash(name: &Value) -> Option<u64> {
-    let is_unusable = |name: &str| name.is_empty() || (name.contains('*') && name.contains(LOG_MASK));
+    let is_unusable =
+        |name: &str| name.is_empty() || (name.bytes().any(|byte| byte == b'*') && name.contains(LOG_MASK));
     Some(name.sealed().filter(|name| !name.satisfies(is_unusable))?.folded_hash())
 }
 
