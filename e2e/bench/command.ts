@@ -6,7 +6,7 @@ import { root } from "../site.ts";
 import { input, type InputName } from "./inputs.ts";
 import { median, reportRatio } from "./measure.ts";
 
-const RUNS = 11;
+const RUNS = 21;
 /** Runs a command, and prints its milliseconds and peak megabytes. */
 const METER = `
 import os, sys, time

@@ -37,21 +37,21 @@ fn reconcile(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
         others.iter_mut().rev().for_each(|other| share_marks(first, other, field));
         others.iter_mut().skip(1).for_each(|other| share_marks(first, other, field));
     }
-    let mut hidden_keys = HashSet::default();
-    for version in versions.iter_mut() {
-        each_covered_key(version, field, &mut |key, _| {
-            hidden_keys.insert(key.scalar_hash());
-        });
-    }
-    if hidden_keys.is_empty() {
-        return;
-    }
-    let mut public = HashSet::default();
-    versions.iter().for_each(|version| find_open(version, &hidden_keys, &mut public));
+    let is_harmless = |key: &Value, schema_explains| {
+        schema_explains && !key.sealed().is_some_and(|key| key.satisfies(|key| secrets.include_short(key)))
+    };
+    let (mut has_covered_keys, mut doubtful) = (false, HashSet::default());
     for version in versions.iter_mut() {
         each_covered_key(version, field, &mut |key, schema_explains| {
-            let is_secret = key.sealed().is_some_and(|key| key.satisfies(|key| secrets.include_short(key)));
-            if public.contains(&key.scalar_hash()) || (schema_explains && !is_secret) {
+            has_covered_keys = true;
+            doubtful.extend((!is_harmless(key, schema_explains)).then(|| key.scalar_hash()));
+        });
+    }
+    let mut public = HashSet::default();
+    versions.iter().filter(|_| !doubtful.is_empty()).for_each(|version| find_open(version, &doubtful, &mut public));
+    for version in versions.iter_mut().filter(|_| has_covered_keys) {
+        each_covered_key(version, field, &mut |key, schema_explains| {
+            if is_harmless(key, schema_explains) || public.contains(&key.scalar_hash()) {
                 key.uncover();
             }
         });

@@ -62,7 +62,7 @@ impl<'r> Rules<'r> {
     }
 
     fn members(&mut self, object: &mut Value, field: &Field, by_name: Secrecy) {
-        let by_label = object.member("value").or(object.member("header_value")).and_then(|_| {
+        let by_label = object.members().iter().find(|(name, _)| is_labelled(name)).and_then(|_| {
             let says = |label: &str, wanted| {
                 object.get(label).sealed().is_some_and(|it| it.satisfies(|it| names::says(it) == wanted))
             };
