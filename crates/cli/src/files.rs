@@ -13,6 +13,17 @@ fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Failure {
     move |error| format!("Cannot read {}: {error}. Check the path.", path.display()).into()
 }
 
+/// Most of the time to read a large file goes to the first use of each small page.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages(buffer: &mut [std::mem::MaybeUninit<u8>]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = buffer.as_ptr().align_offset(HUGE_PAGE).min(buffer.len());
+    let pages = buffer[start..].as_chunks_mut::<HUGE_PAGE>().0.as_flattened_mut();
+    // SAFETY: the range is borrowed, and this advice changes neither its contents nor its access.
+    unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
+}
+
 pub fn read(path: &Path) -> Result<Input, Failure> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {
@@ -30,6 +41,8 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
         return Err(format!("{}: {}", path.display(), Error::TooLarge).into());
     }
     bytes.reserve(size as usize + 1);
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(bytes.spare_capacity_mut());
     file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(path))?;
     Ok(Input::read(&path.to_string_lossy(), bytes)?)
 }
