@@ -43,6 +43,7 @@ mod order;
 mod plan;
 pub mod report;
 mod review;
+mod same;
 mod schema;
 mod value;
 mod words;

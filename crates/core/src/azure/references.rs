@@ -2,7 +2,8 @@
 
 use super::gateway::*;
 use crate::report::Node;
-use crate::value::{Value, is_same};
+use crate::same::is_same;
+use crate::value::Value;
 
 /// The attribute, and the block type that it names. `host_name` and its like name nothing.
 const REFERENCES: [(&str, &str); 22] = [

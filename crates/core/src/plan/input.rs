@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::envelope::Envelope;
+use super::skeleton::Skeleton;
 use super::{LOG_MASK, Plan, UNDECODED, outline};
 use crate::Error;
 
@@ -60,10 +61,13 @@ fn find_documents(name: &str, contents: &mut Contents) -> Result<Option<&'static
             position = next_line(&text, start);
             continue;
         }
-        let mut stream = serde_json::Deserializer::from_str(candidate).into_iter::<Envelope>();
-        match stream.next() {
-            Some(Ok(envelope)) => {
-                position = start + stream.byte_offset();
+        // Only a line's first document gets a skeleton, since making one reads the whole line.
+        let is_first = position == 0 || text[..position].ends_with('\n');
+        let (skeleton, whole) = (is_first.then(|| Skeleton::of_line(&text, start)), Skeleton::whole(&text, start));
+        let quick = skeleton.as_ref().and_then(|skeleton| envelope_of(skeleton).ok());
+        match quick.map_or_else(|| envelope_of(&whole), Ok) {
+            Ok((envelope, skeleton, end)) => {
+                position = end;
                 if let Some(version) = envelope.report_version {
                     contents.reports.push((version, start..position));
                     continue;
@@ -73,18 +77,24 @@ fn find_documents(name: &str, contents: &mut Contents) -> Result<Option<&'static
                 }
                 if envelope.is_plan() {
                     let name = unit_name(lead).unwrap_or(name);
-                    contents.plans.push(outline::plan(name, &text, start..position, envelope)?);
+                    contents.plans.push(outline::plan(name, &text, start..position, skeleton, envelope)?);
                 } else {
                     other.get_or_insert(envelope.description());
                 }
             }
             // One broken plan refuses the file: the others alone would hide its changes.
-            Some(Err(error)) if starts_like_a_plan(candidate) => return Err(locate(&text, start, &error)),
-            Some(Err(error)) => position = (0..error.line().max(1)).fold(start, |at, _| next_line(&text, at)),
-            None => break,
+            Err(error) if starts_like_a_plan(candidate) => return Err(locate(&text, start, &error)),
+            Err(error) => position = (0..error.line().max(1)).fold(start, |at, _| next_line(&text, at)),
         }
     }
     Ok(other)
+}
+
+/// With the skeleton that it borrows from, and its end in the text.
+fn envelope_of<'s>(skeleton: &'s Skeleton) -> serde_json::Result<(Envelope<'s>, &'s Skeleton<'s>, usize)> {
+    let mut stream = serde_json::Deserializer::from_str(&skeleton.json).into_iter();
+    let envelope = stream.next().unwrap_or_else(|| Err(serde::de::Error::custom("no document")))?;
+    Ok((envelope, skeleton, skeleton.locate(stream.byte_offset())))
 }
 
 fn next_line(text: &str, from: usize) -> usize {

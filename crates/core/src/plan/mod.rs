@@ -5,6 +5,7 @@ mod envelope;
 pub(crate) mod input;
 mod outline;
 mod path;
+mod skeleton;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,7 +16,8 @@ pub(crate) use path::{Path, Step};
 
 use crate::Error;
 use crate::report::Action;
-use crate::value::{Marks, Secrecy, Value, is_same};
+use crate::same::is_same;
+use crate::value::{Marks, Secrecy, Value};
 
 /// Where a JSON value stands in the text. Empty if it is absent or null.
 pub(crate) type Span = Range<usize>;

@@ -1,21 +1,28 @@
 //! From a parsed envelope to a [`Plan`] that points into its text.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::envelope::{self, Envelope, Module, Raw, ResourceChange, StateModule};
+use super::skeleton::Skeleton;
 use super::{Change, Plan, SecretSources, Side, Sides, Span, address};
 use crate::Error;
 use crate::report::Action;
 
-pub(super) fn plan(name: &str, text: &Arc<String>, extent: Range<usize>, envelope: Envelope) -> Result<Plan, Error> {
+/// The envelope was read from the skeleton.
+pub(super) fn plan(
+    name: &str,
+    text: &Arc<String>,
+    extent: Span,
+    skeleton: &Skeleton,
+    envelope: Envelope,
+) -> Result<Plan, Error> {
     let format = envelope.format_version.as_deref().or(envelope.plan_format_version.as_deref());
     if let Some(format) = format.filter(|format| !matches!(format.split('.').next(), Some("0" | "1"))) {
         return Err(Error::Version(format!("plan format version {}", crate::words::clipped(format, 12))));
     }
-    let spans = Spans(text);
+    let spans = Spans(skeleton);
     let mut plan = Plan {
         name: name.to_owned(),
         text: text.clone(),
@@ -81,14 +88,11 @@ fn attach_drift(changes: &mut Vec<Change>, drifts: impl Iterator<Item = Change>)
     }
 }
 
-struct Spans<'t>(&'t str);
+struct Spans<'t>(&'t Skeleton<'t>);
 
 impl Spans<'_> {
     fn of(&self, raw: Raw) -> Span {
-        raw.map_or(0..0, |raw| {
-            let start = raw.get().as_ptr() as usize - self.0.as_ptr() as usize;
-            start..start + raw.get().len()
-        })
+        raw.map_or(0..0, |raw| self.0.span_of(raw.get()))
     }
 
     fn side(&self, value: Raw, unknown: Raw, sensitive: Raw) -> Side {

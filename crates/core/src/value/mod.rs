@@ -9,6 +9,7 @@ mod parse;
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 
+use crate::same::is_same;
 pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable};
 
 /// How much of a value may be shown. Later variants hide more.
@@ -61,13 +62,6 @@ impl PartialEq for Value<'_> {
             _ => false,
         }
     }
-}
-
-/// In WebAssembly `==` goes byte by byte, and a what-if's copies point at the very same text.
-#[inline(always)]
-pub(crate) fn is_same(one: &str, other: &str) -> bool {
-    one.len() == other.len()
-        && (one.as_ptr() == other.as_ptr() || memchr::arch::all::is_equal(one.as_bytes(), other.as_bytes()))
 }
 
 pub(crate) static NULL: Value<'static> = Value { data: Data::Null, secrecy: Secrecy::Open };

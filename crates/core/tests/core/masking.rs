@@ -162,3 +162,28 @@ fn revealing_changes_neither_exports_nor_search() {
         [vec![], vec![0], vec![0], vec![0]]
     );
 }
+
+#[test]
+fn what_only_the_saved_state_hides_stays_hidden_though_it_did_not_drift() {
+    let drifted = |saved: Value, refreshed: Value, planned: Value| {
+        let drift = json!({"resource_drift": [change("a_b.it", &["update"], &saved, &refreshed)]});
+        with(update("a_b", &refreshed, &planned), drift)
+    };
+    stays_in(&drifted(json!({"v": [marked("CANARY")]}), json!({"v": ["CANARY"]}), json!({"v": ["CANARY"], "n": 1})));
+    let labelled = |name| json!({"name": name, "value": ["CANARY"]});
+    stays_in(&drifted(labelled("password"), labelled("old"), labelled("new")));
+}
+
+/// The update that makes up most of a plan is read once for its secrets and its analysis.
+#[test]
+fn a_resource_is_masked_alike_whether_or_not_it_dominates_its_plan() {
+    for name in cases_with("truth.json").into_iter().filter(|name| name != "scale-200") {
+        let mut plan = fixture_json(&format!("{name}/plan.json"));
+        let (alone, filler) = (open(&plan).export().resources, " ".repeat(plan.to_string().len()));
+        let Some(changes) = plan["resource_changes"].as_array_mut() else { continue };
+        changes.push(change("a_b.filler", &["update"], &json!({"v": 1}), &json!({"v": filler})));
+        let mut beside = open(&plan).export().resources;
+        beside.retain(|resource| resource.address != "a_b.filler");
+        assert!(alone == beside, "{name}");
+    }
+}

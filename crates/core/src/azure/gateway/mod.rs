@@ -12,7 +12,8 @@ use crate::diff::Differ;
 use crate::mask::MASKED;
 use crate::plan::LOG_MASK;
 use crate::report::BlockRef;
-use crate::value::{Value, hash, is_same};
+use crate::same::is_same;
+use crate::value::{Value, hash};
 use crate::words::code;
 
 pub(super) const POOL: &str = "backend_address_pool";
