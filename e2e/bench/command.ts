@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../site.ts";
-import { input, type InputName } from "./inputs.ts";
-import { median, reportRatio } from "./measure.ts";
+import { input, TENFOLD, type InputName } from "./inputs.ts";
+import { reportRatio } from "./measure.ts";
 
 const RUNS = 21;
 /** Runs a command, and prints its milliseconds and peak megabytes. */
@@ -23,13 +23,13 @@ function plansift(name: InputName): string[] {
   return [join(root, "target/release/plansift"), input(name), "--format", "json"];
 }
 
-/** The median time and memory of each command. They take turns, so that both meet the same machine. */
-function sideBySide(...commands: string[][]): { time: number[]; memory: number[] } {
+/** For each round, the time and the memory of each command. */
+function sideBySide(...commands: string[][]): { time: number[][]; memory: number[][] } {
   const run = (command: string[]): number[] =>
     execFileSync(python, ["-S", "-c", METER, ...command], { encoding: "utf8" }).split(" ").map(Number);
   const rounds = Array.from({ length: RUNS }, () => commands.map(run));
-  const medians = (part: number): number[] => commands.map((_, at) => median(rounds.map((round) => round[at][part])));
-  return { time: medians(0), memory: medians(1) };
+  const [time, memory] = [0, 1].map((part) => rounds.map((round) => round.map((measured) => measured[part])));
+  return { time, memory };
 }
 
 export function benchCommand(): void {
@@ -37,12 +37,8 @@ export function benchCommand(): void {
   const parser = [python, "-c", "import json,sys; json.load(open(sys.argv[1]))", path];
   const { time, memory } = sideBySide(plansift("scale-200"), parser);
   reportRatio("Command: `scale-200` to JSON, against Python's `json.load`", time, 0.5, "ms");
-  reportRatio("Command: its memory, against the file", [memory[0], statSync(path).size / 1e6], 4, "MB");
-  const pairs: [string, InputName, InputName][] = [
-    ["blocks in one gateway", "sites-2000", "sites-200"],
-    ["resources", "monorepo-5000", "monorepo-500"],
-  ];
-  for (const [what, large, small] of pairs) {
+  reportRatio("Command: its memory, against the file", memory.map(([ours]) => [ours, statSync(path).size / 1e6]), 4, "MB");
+  for (const [what, large, small] of TENFOLD) {
     const scaled = sideBySide(plansift(large), plansift(small));
     reportRatio(`Command: ten times the ${what}, time`, scaled.time, 12, "ms");
     reportRatio(`Command: ten times the ${what}, memory`, scaled.memory, 12, "MB");

@@ -96,6 +96,12 @@ const BUILDERS = {
 
 export type InputName = keyof typeof BUILDERS;
 
+/** What there is ten times as much of, in which input, and against which. */
+export const TENFOLD: [string, InputName, InputName][] = [
+  ["blocks in one gateway", "sites-2000", "sites-200"],
+  ["resources", "monorepo-5000", "monorepo-500"],
+];
+
 /** The input's path. It is built on first use. */
 export function input(name: InputName): string {
   const folder = join(root, "target", "bench");

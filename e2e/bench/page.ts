@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { executablePath } from "../browser.ts";
 import { serve } from "../site.ts";
-import { input, type InputName } from "./inputs.ts";
+import { input, TENFOLD, type InputName } from "./inputs.ts";
 import { median, report, reportRatio } from "./measure.ts";
 
 const RUNS = 7;
@@ -51,9 +51,18 @@ async function freshPage(browser: Browser, url: string, path: string): Promise<P
   return page;
 }
 
-/** The worker's WebAssembly memory, which never shrinks, and the one buffer that the file passes through. */
-async function workerMegabytes(page: Page, fileBytes: number): Promise<number> {
-  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + fileBytes) / 1e6;
+/** Opens the file in a fresh tab, with the page or with the browser's parser. */
+async function open(browser: Browser, url: string, path: string, work: "drop" | "parse"): Promise<{ time: number; memory: number }> {
+  const page = await freshPage(browser, url, path);
+  const time = await page.evaluate<number>(`${work}()`);
+  const memory = await workerMegabytes(page, path);
+  await page.close();
+  return { time, memory };
+}
+
+/** The worker's WebAssembly memory, which never shrinks, and the pieces that the file comes in, as if none were freed. */
+async function workerMegabytes(page: Page, path: string): Promise<number> {
+  return ((await page.workers()[0].evaluate<number>("wasm_bindgen.initSync().memory.buffer.byteLength")) + statSync(path).size) / 1e6;
 }
 
 async function use(page: Page): Promise<{ whatIf: number; longTasks: number[] }> {
@@ -81,23 +90,27 @@ async function use(page: Page): Promise<{ whatIf: number; longTasks: number[] }>
 async function benchInput(browser: Browser, url: string, name: InputName, title: string, goal: number): Promise<void> {
   const path = input(name);
   const bytes = statSync(path).size;
-  const samples: Record<string, number[]> = { drop: [], parse: [] };
+  const times: number[][] = [];
   for (let run = 0; run < RUNS; run++) {
-    for (const work of ["drop", "parse"]) {
-      const page = await freshPage(browser, url, path);
-      samples[work].push(await page.evaluate<number>(`${work}()`));
-      await page.close();
-    }
+    times.push([(await open(browser, url, path, "drop")).time, (await open(browser, url, path, "parse")).time]);
   }
-  const times = [median(samples.drop), median(samples.parse)];
   reportRatio(`Page: ${title} (${(bytes / 1e6).toFixed(1)} MB), against \`JSON.parse\``, times, goal, "ms");
   const page = await freshPage(browser, url, path);
   await page.evaluate("drop()");
   const { whatIf, longTasks } = await use(page);
-  if (name === "gateways") reportRatio("… its memory, against the file", [await workerMegabytes(page, bytes), bytes / 1e6], 4, "MB");
+  if (name === "gateways") reportRatio("… its memory, against the file", [[await workerMegabytes(page, path), bytes / 1e6]], 4, "MB");
   report("… main-thread tasks over 50 ms while in use", longTasks.length, 0, "tasks", longTasks.map((ms) => `${ms} ms`).join(", "));
   report("… from typing a rule to the painted what-if", whatIf, 100, "ms");
   await page.close();
+}
+
+async function benchTenfold(browser: Browser, url: string, what: string, ...names: InputName[]): Promise<void> {
+  const rounds: { time: number; memory: number }[][] = [];
+  for (let run = 0; run < RUNS; run++) {
+    rounds.push([await open(browser, url, input(names[0]), "drop"), await open(browser, url, input(names[1]), "drop")]);
+  }
+  reportRatio(`Page: ten times the ${what}, time`, rounds.map((round) => round.map(({ time }) => time)), 12, "ms");
+  reportRatio(`Page: ten times the ${what}, memory`, rounds.map((round) => round.map(({ memory }) => memory)), 12, "MB");
 }
 
 export async function benchPage(): Promise<void> {
@@ -105,6 +118,7 @@ export async function benchPage(): Promise<void> {
   await benchInput(browser, site.url, "scale-200", "`scale-200`", 4);
   await benchInput(browser, site.url, "monorepo-5000", "5,000 resources, 5% changed", 1.5);
   await benchInput(browser, site.url, "gateways", "noisy gateways only", 4);
+  for (const inputs of TENFOLD) await benchTenfold(browser, site.url, ...inputs);
 
   const page = await browser.newPage();
   const urls = new Set<string>();
