@@ -37,6 +37,8 @@ test("a folder of .tf files starts the editor, and explains what is kept", async
 test("a function app: from wrong spellings to the copied block", async ({ app, page }) => {
   await app.open("function-perpetual-diff");
   await expect(app.finding("mirrored-setting")).toContainText("Delete the key");
+  await app.finding("mirrored-setting").first().getByRole("button").click();
+  await expect(app.cursor).toHaveAttribute("aria-level", "2");
   await app.open("function-external-keys");
   await expect(app.finding("outside-key-removed")).toContainText("Deployed code is gone");
   await app.tab("Ignore changes");

@@ -128,9 +128,10 @@ impl Outline {
         let (key, depth) = line.map_or((key(0, &node.name), 0), |line| {
             (key(self.lines[line].key, &node.name), self.lines[line].depth + 1)
         });
-        // In Terraform's pairing a block can stand twice.
-        let key = if node.planned == Some(Status::Added) && node.status != Status::Ignored { !key } else { key };
         let is_block = holder.is_some_and(|holder| holder.shape.is_block_type());
+        // In Terraform's pairing a block can stand twice.
+        let is_second = is_block && node.planned == Some(Status::Added) && node.status != Status::Ignored;
+        let key = if is_second { !key } else { key };
         let has_match_inside = !pass.query.is_empty() && !node.mentions(pass.query);
         let by_default = match node.status {
             _ if has_match_inside => true,
