@@ -16,6 +16,8 @@ pub fn Tree() -> impl IntoView {
     let (cursor, jumps) = (app.part(|screen| screen.cursor), app.part(|screen| screen.jumps));
     let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
     let viewport = Viewport::new(total, shown, Action::RowsInView);
+    let rows = viewport.visible_first(rows);
+    let first = move || rows.with(|rows| rows.first().map_or(0, |row| row.index)).to_string();
     Effect::new(move || {
         jumps.get();
         if let Some(row) = cursor.get_untracked() {
@@ -45,7 +47,7 @@ pub fn Tree() -> impl IntoView {
                     <div role="columnheader">{title(1)}</div>
                     <div role="columnheader" class="why">"Why"</div>
                 </div>
-                <div class="rows" role="rowgroup" node_ref=viewport.body style=("--total", move || total.get().to_string()) style=("--first", move || shown.get().start.to_string())>
+                <div class="rows" role="rowgroup" node_ref=viewport.body style=("--total", move || total.get().to_string()) style=("--first", first)>
                     <For each=move || rows.get() key=Row::clone children=move |row| tree_row(row, cursor)/>
                 </div>
             </div>

@@ -1,6 +1,7 @@
 //! Tells the worker which rows of a long list are in view. The style sheet decides how tall a row is.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::html::Div;
@@ -8,10 +9,11 @@ use leptos::prelude::*;
 use web_sys::Element;
 
 use crate::page::app::use_app;
-use crate::protocol::Action;
+use crate::protocol::{Action, Row};
 
 /// Rows that are drawn beyond each edge, and the step in which the window moves.
 const MARGIN: usize = 8;
+const LIKELY_VISIBLE: usize = 24;
 /// Pixels that sticky bars may cover at the top.
 const COVERED: f64 = 96.0;
 
@@ -20,16 +22,20 @@ pub struct Viewport {
     /// As tall as all rows together.
     pub body: NodeRef<Div>,
     total: Memo<usize>,
+    /// The rows on the screen, when it was last measured.
+    visible: StoredValue<Range<usize>>,
 }
 
 impl Viewport {
     /// `shown` is the range that the worker last sent.
     pub fn new(total: Memo<usize>, shown: Memo<Range<usize>>, report: fn(Range<usize>) -> Action) -> Self {
-        let (app, viewport) = (use_app(), Self { body: NodeRef::new(), total });
+        let (app, viewport) = (use_app(), Self { body: NodeRef::new(), total, visible: StoredValue::new(0..0) });
         let check = move || {
             let Some((scroller, top, row_height)) = viewport.measure() else { return };
             let first = (-top / row_height).max(0.0) as usize;
             let count = (f64::from(scroller.client_height()) / row_height) as usize + 2;
+            let covered = (top.max(0.0) / row_height) as usize;
+            viewport.visible.set_value(first..first + count.saturating_sub(covered));
             let (shown, total) = (shown.get_untracked(), total.get_untracked());
             let needed = first.saturating_sub(MARGIN / 2).min(total)..(first + count + MARGIN / 2).min(total);
             if !needed.is_empty() && (needed.start < shown.start || needed.end > shown.end) {
@@ -48,6 +54,26 @@ impl Viewport {
             request_animation_frame(check);
         });
         viewport
+    }
+
+    /// The rows to draw. New ones that are off the screen wait a frame, which keeps each frame short.
+    pub fn visible_first(self, rows: Memo<Vec<Row>>) -> Memo<Vec<Row>> {
+        let settled = RwSignal::new(Vec::new());
+        Effect::new(move || {
+            let rows = rows.get();
+            request_animation_frame(move || set_timeout(move || _ = settled.try_set(rows), Duration::ZERO));
+        });
+        Memo::new(move |_| {
+            let (rows, visible) = (rows.get(), self.visible.get_value());
+            // Another resource starts at its top, before anything can be measured.
+            let is_measured = rows.iter().any(|row| visible.contains(&row.index));
+            let visible =
+                if is_measured { visible } else { 0..rows.first().map_or(0, |row| row.index) + LIKELY_VISIBLE };
+            let is_due = |row: &Row| visible.contains(&row.index) || settled.with(|settled| settled.contains(row));
+            settled.track();
+            let (first, last) = (rows.iter().position(is_due), rows.iter().rposition(is_due));
+            first.zip(last).map_or_else(Vec::new, |(first, last)| rows[first..=last].to_vec())
+        })
     }
 
     /// The element that scrolls, the first row's distance from its top, and a row's height.
