@@ -56,6 +56,21 @@ test("a file past the limit is refused by its size", async ({ app, page }, info)
   await app.open("small");
 });
 
+test("the review that the page rehearses leaves no trace", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    const isRehearsal = (record: MutationRecord) => record.target === document.body && record.removedNodes[0]?.nodeName === "DIV";
+    new MutationObserver((records) => {
+      if (records.some(isRehearsal)) document.documentElement.dataset.rehearsed = "yes";
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await page.reload();
+  await expect(page.locator("html")).toHaveAttribute("data-rehearsed", "yes");
+  await expect(app.headline).toHaveText("See what a Terraform plan really changes");
+  await expect(page.locator(".review, .row")).toHaveCount(0);
+  await expect(page.locator(".source")).toHaveText("Your plan never leaves this browser");
+  expect(new URL(page.url()).hash).toBe("");
+});
+
 test("a worker that dies gives a message, and work goes on", async ({ app, page }) => {
   await app.open("add-site");
   await page.workers()[0].evaluate(() => {

@@ -40,6 +40,18 @@ test("only rows in view exist, and scrolling reaches the last", async ({ app, pa
   expect(await page.locator(".row").count()).toBeLessThan(80);
 });
 
+test("rows fill a tall screen, and reach beyond its edges", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 2000 });
+  await app.open("hidden-in-30-sites");
+  await app.button("Expand all").click();
+  const [first, last] = [page.locator(".rows > .row").first(), page.locator(".rows > .row").last()];
+  await expect.poll(async () => (await last.boundingBox())?.y).toBeGreaterThan(2050);
+  await page.getByRole("main").evaluate((pane) => pane.scrollTo(0, 5000));
+  await expect(first).not.toHaveAttribute("aria-rowindex", "2");
+  await expect.poll(async () => (await first.boundingBox())?.y).toBeLessThan(-50);
+  await expect.poll(async () => (await last.boundingBox())?.y).toBeGreaterThan(2050);
+});
+
 test("differences inside long values are marked, and the whole is a click away", async ({ app, page }) => {
   const id = (group: string) => `/subscriptions/0000/resourceGroups/${group}/providers/Microsoft.Network/things/one`;
   const object = (word: string) => ({ target: id(word), script: `#!/bin/sh\nset -e\nserve --mode ${word}\nexit` });

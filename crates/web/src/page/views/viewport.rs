@@ -13,7 +13,8 @@ use crate::protocol::{Action, Row};
 
 /// Rows that are drawn beyond each edge, and the step in which the window moves.
 const MARGIN: usize = 8;
-const LIKELY_VISIBLE: usize = 24;
+/// Until it is measured.
+const FIRST_VISIBLE: Range<usize> = 0..24;
 /// Pixels that sticky bars may cover at the top.
 const COVERED: f64 = 96.0;
 
@@ -29,7 +30,8 @@ pub struct Viewport {
 impl Viewport {
     /// `shown` is the range that the worker last sent.
     pub fn new(total: Memo<usize>, shown: Memo<Range<usize>>, report: fn(Range<usize>) -> Action) -> Self {
-        let (app, viewport) = (use_app(), Self { body: NodeRef::new(), total, visible: StoredValue::new(0..0) });
+        let (app, viewport) =
+            (use_app(), Self { body: NodeRef::new(), total, visible: StoredValue::new(FIRST_VISIBLE) });
         let check = move || {
             let Some((scroller, top, row_height)) = viewport.measure() else { return };
             let first = (-top / row_height).max(0.0) as usize;
@@ -64,13 +66,13 @@ impl Viewport {
             request_animation_frame(move || set_timeout(move || _ = settled.try_set(rows), Duration::ZERO));
         });
         Memo::new(move |_| {
-            let (rows, visible) = (rows.get(), self.visible.get_value());
-            // Another resource starts at its top, before anything can be measured.
-            let is_measured = rows.iter().any(|row| visible.contains(&row.index));
-            let visible =
-                if is_measured { visible } else { 0..rows.first().map_or(0, |row| row.index) + LIKELY_VISIBLE };
-            let is_due = |row: &Row| visible.contains(&row.index) || settled.with(|settled| settled.contains(row));
-            settled.track();
+            let (rows, settled, visible) = (rows.get(), settled.read(), self.visible.get_value());
+            // The scroll position has yet to follow another resource to its top, or a shorter tree to its end.
+            let start = match &rows[..] {
+                [first, .., last] if first.index > 0 => visible.start.min(last.index.saturating_sub(visible.len())),
+                _ => 0,
+            };
+            let is_due = |row: &Row| (start..visible.end).contains(&row.index) || settled.contains(row);
             let (first, last) = (rows.iter().position(is_due), rows.iter().rposition(is_due));
             first.zip(last).map_or_else(Vec::new, |(first, last)| rows[first..=last].to_vec())
         })
