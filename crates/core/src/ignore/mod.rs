@@ -62,6 +62,11 @@ impl Rules {
         self.all || self.rules.iter().flat_map(|rule| &rule.path).any(|rule| rule.covers(path))
     }
 
+    /// Whether a rule is about that attribute, or any part of it.
+    pub fn reach(&self, attribute: &str) -> bool {
+        self.all || self.rules.iter().flat_map(|rule| &rule.path).any(|rule| rule.root() == attribute)
+    }
+
     /// What follows `ignore_changes =`, on one line.
     pub fn list(&self) -> String {
         let texts: Vec<&str> = self.rules.iter().map(|rule| &*rule.text).collect();

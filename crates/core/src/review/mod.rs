@@ -117,18 +117,27 @@ impl Review {
 
     /// Tries an `ignore_changes` list on a resource, in place of any earlier one. `None` ends the what-if.
     pub fn set_rules(&mut self, index: usize, list: Option<&str>) -> Result<(), Error> {
-        self.try_rules(index, list, false)
+        self.try_rules(index, list, false, &mut Vec::new())
     }
 
     /// As [`Review::set_rules`], taking it that the configuration gets the placeholder keys that
     /// Terraform before 0.14 needs.
     pub fn set_rules_with_placeholders(&mut self, index: usize, list: &str) -> Result<(), Error> {
-        self.try_rules(index, Some(list), true)
+        self.try_rules(index, Some(list), true, &mut Vec::new())
     }
 
-    fn try_rules(&mut self, index: usize, list: Option<&str>, assume_placeholders: bool) -> Result<(), Error> {
+    /// For the page only. `earlier_diff` is empty, or what [`Review::resource`] gives for that resource
+    /// now. An accepted list takes it, to reuse what stays the same.
+    #[doc(hidden)]
+    pub fn try_rules(
+        &mut self,
+        index: usize,
+        list: Option<&str>,
+        assume_placeholders: bool,
+        earlier_diff: &mut Vec<Node>,
+    ) -> Result<(), Error> {
         let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
-        let resource = plans.try_rules(index, list, assume_placeholders)?;
+        let resource = plans.try_rules(index, list, assume_placeholders, earlier_diff)?;
         if let Some(summary) = self.summary.get_mut() {
             summary.entries[index] = plans.entry(index, &resource);
         }

@@ -14,7 +14,7 @@ use crate::diff::Detail;
 use crate::ignore::{Configuration, InForce, Rules};
 use crate::mask::{self, Secrets};
 use crate::plan::{Change, Plan};
-use crate::report::{Action, Entry, PlanInfo, Resource, Verdict};
+use crate::report::{Action, Entry, Node, PlanInfo, Resource, Verdict};
 use crate::schema::Schemas;
 
 #[derive(Default)]
@@ -157,13 +157,15 @@ impl Plans {
         index: usize,
         list: Option<&str>,
         assume_placeholders: bool,
+        earlier_diff: &mut Vec<Node>,
     ) -> Result<Resource, Error> {
         let tried = self.analyse(index, |analysis| {
             let rules = list
                 .map(|list| analysis.read_rules(list))
                 .transpose()?
                 .map(|rules| Rules { assume_placeholders, ..rules });
-            Ok((analysis.trying(rules.as_ref()).resource(Detail::Full), rules))
+            let reused = analysis.reusable(std::mem::take(earlier_diff), rules.as_ref());
+            Ok((analysis.trying(rules.as_ref()).resource_reusing(Detail::Full, reused), rules))
         });
         let (resource, rules) = tried?.map_err(Error::Rules)?;
         match rules {

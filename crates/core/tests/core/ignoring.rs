@@ -232,3 +232,34 @@ fn a_mirrored_key_is_to_be_deleted_and_not_ignored() {
         assert!(resource.findings[0].cure.starts_with("Delete the key"));
     }
 }
+
+/// The page hands each diff back, so that the block types which no rule reaches are not made again.
+#[test]
+fn a_what_if_that_reuses_the_last_tree_equals_a_fresh_one() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let recomputed = |id| json!([{"name": "a", "id": id}]);
+    let sides = [("a", 1), (UNKNOWN, 2)].map(|(id, n)| json!({"probe": recomputed(id), "tags": {"n": n}}));
+    let written = update(GATEWAY, &sides[0], &sides[1]).to_string().into_bytes();
+    let fixtures = cases_with("truth.json").into_iter().filter(|name| !name.starts_with("scale"));
+    for plan in fixtures.map(|name| unzip(&format!("{name}/plan.json"))).chain(vec![written; 5]) {
+        let [mut reusing, mut fresh] = [(); 2].map(|()| try_open(plan.clone()).unwrap());
+        let index = fresh.summary().by_attention()[0];
+        let mut diff = reusing.resource(index).unwrap().diff;
+        let differing = diff.iter().filter(|node| node.status != Status::Unchanged);
+        let names: Vec<String> = differing.map(|node| node.name.clone()).chain(["no_such_thing!".to_owned()]).collect();
+        for _ in 0..8 {
+            let some = rng.choose_multiple(names.iter().map(String::as_str), 2);
+            let list =
+                [None, Some("all".to_owned()), Some(format!("[{}]", some[0])), Some(format!("[{}]", some.join(", ")))];
+            let list = list[rng.usize(..4)].as_deref();
+            assert_eq!(reusing.try_rules(index, list, false, &mut diff), fresh.set_rules(index, list));
+            let expected = fresh.resource(index).unwrap();
+            if diff.is_empty() {
+                let resource = reusing.resource(index).unwrap();
+                assert!(resource == expected, "{} with {list:?}", expected.address);
+                diff = resource.diff;
+            }
+            assert!(diff == expected.diff, "a refusal leaves the diff alone");
+        }
+    }
+}

@@ -64,10 +64,7 @@ impl Drafts {
         }
         let list = draft.text.trim();
         let is_untouched = list.is_empty() || (list == in_force(selection) && !draft.placeholders);
-        let result = match draft.placeholders && !is_untouched {
-            true => review.set_rules_with_placeholders(index, &draft.text),
-            false => review.set_rules(index, (!is_untouched).then_some(&draft.text)),
-        };
+        let result = selection.try_rules(review, (!is_untouched).then_some(&draft.text), draft.placeholders);
         draft.refusal = if let Err(Error::Rules(refusal)) = &result { Some(refusal.clone()) } else { None };
         if is_untouched {
             self.by_resource.remove(&index);

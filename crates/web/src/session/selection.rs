@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use plansift_core::report::{BlockRef, Counts, Node, Resource, Shown};
-use plansift_core::{Lens, Offer, Review, narrowest_rule};
+use plansift_core::{Error, Lens, Offer, Review, narrowest_rule};
 
 use super::outline::Outline;
 use super::traffic::TrafficView;
@@ -17,6 +17,8 @@ pub struct Selection {
     head: Head,
     /// The diff and the drift.
     trees: [Vec<Node>; 2],
+    /// The trees are revealed, or paired as Terraform does.
+    has_lens: bool,
     shown_tree: usize,
     outline: Outline,
     in_view: Range<usize>,
@@ -66,13 +68,20 @@ impl Selection {
             resource,
             ..self.head
         };
-        if options.reveal || options.as_printed {
+        self.has_lens = options.reveal || options.as_printed;
+        if self.has_lens {
             let mut lens = Lens::default();
             (lens.reveal, lens.as_printed) = (options.reveal, options.as_printed);
             review.trees(self.index(), lens).into_iter().for_each(|trees| self.trees = trees);
         }
         self.trees.iter_mut().flatten().for_each(text_lines::split);
         self.traffic.reload(routes.unwrap_or_default(), review, self.head.index);
+    }
+
+    /// If the list is accepted, the diff is used up, and the selection must be reloaded.
+    pub fn try_rules(&mut self, review: &mut Review, list: Option<&str>, placeholders: bool) -> Result<(), Error> {
+        let earlier_diff = if self.has_lens { &mut Vec::new() } else { &mut self.trees[0] };
+        review.try_rules(self.head.index, list, placeholders, earlier_diff)
     }
 
     /// Follows a change of options, and corrects a tab that this resource lacks.

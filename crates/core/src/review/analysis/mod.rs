@@ -1,5 +1,6 @@
 //! One resource, taken through every stage.
 
+mod reuse;
 mod rules;
 
 use std::sync::Arc;
@@ -149,10 +150,15 @@ impl<'r> Analysis<'r> {
         drift
     }
 
-    fn sift(&self, outcome: Option<&Outcome>, versions: &Versions, detail: Detail) -> Sifted {
+    fn sift(&self, outcome: Option<&Outcome>, versions: &Versions, detail: Detail, reused: Vec<Node>) -> Sifted {
         let after = self.after(outcome);
         let mut drift = self.drift(detail);
-        let mut diff = self.attributed_diff(after, &drift, detail, &|_| true);
+        let is_wanted = |name: &str| reused.binary_search_by(|node| (*node.name).cmp(name)).is_err();
+        let mut diff = self.attributed_diff(after, &drift, detail, &is_wanted);
+        if !reused.is_empty() {
+            diff.extend(reused);
+            diff.order_by(|a, b| a.name.cmp(&b.name));
+        }
         if let Some(rules) = self.tried {
             let is_affected = |name: &str| after.get(name) != self.planned.get(name);
             ignore::mark_ignored(&mut diff, self.attributed_diff(self.planned, &drift, detail, &is_affected), rules);
@@ -198,10 +204,15 @@ impl<'r> Analysis<'r> {
     }
 
     pub fn resource(&self, detail: Detail) -> Resource {
+        self.resource_reusing(detail, Vec::new())
+    }
+
+    /// `reused` comes from [`Analysis::reusable`].
+    pub fn resource_reusing(&self, detail: Detail, reused: Vec<Node>) -> Resource {
         let outcome = self.outcome();
         let after = self.after(outcome.as_ref());
         let versions = self.versions(after);
-        let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), &versions, detail);
+        let Sifted { diff, drift, findings } = self.sift(outcome.as_ref(), &versions, detail, reused);
         let mut resource = Resource { diff, drift, findings, ..header(self.plan, self.change, &self.plans.secrets) };
         if let Some(outcome) = outcome.as_ref().filter(|outcome| outcome.action == Action::Update) {
             resource.action = if outcome.after == *self.before && self.planned != self.before {
@@ -261,7 +272,7 @@ impl<'r> Analysis<'r> {
     pub fn trees(&self, lens: Lens) -> [Vec<Node>; 2] {
         let (outcome, detail) = (self.outcome(), if lens.reveal { Detail::Revealed } else { Detail::Full });
         let versions = self.versions(self.after(outcome.as_ref()));
-        let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), &versions, detail);
+        let Sifted { mut diff, drift, .. } = self.sift(outcome.as_ref(), &versions, detail, Vec::new());
         if lens.as_printed {
             diff = self.differ(self.planned, detail).as_printed(self.before, self.planned, diff);
         }
