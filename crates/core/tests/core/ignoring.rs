@@ -238,7 +238,7 @@ fn a_mirrored_key_is_to_be_deleted_and_not_ignored() {
 fn a_what_if_that_reuses_the_last_tree_equals_a_fresh_one() {
     let mut rng = fastrand::Rng::with_seed(6);
     let recomputed = |id| json!([{"name": "a", "id": id}]);
-    let sides = [("a", 1), (UNKNOWN, 2)].map(|(id, n)| json!({"probe": recomputed(id), "tags": {"n": n}}));
+    let sides = ["a", UNKNOWN].map(|id| json!({"probe": recomputed(id), "backend_address_pool": recomputed(id)}));
     let written = update(GATEWAY, &sides[0], &sides[1]).to_string().into_bytes();
     let fixtures = cases_with("truth.json").into_iter().filter(|name| !name.starts_with("scale"));
     for plan in fixtures.map(|name| unzip(&format!("{name}/plan.json"))).chain(vec![written; 5]) {

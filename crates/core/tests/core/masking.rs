@@ -5,10 +5,14 @@ use plansift_core::report::Verdict;
 
 use crate::support::*;
 
+/// Alone and beside a larger update, since the one that dominates a plan is masked by a shorter way.
 #[track_caller]
 fn stays_in(plan: &Value) -> String {
-    let exports = every_export(&open(plan));
+    let (mut padded, filler) = (plan.clone(), json!({"v": "x".repeat(plan.to_string().len())}));
+    padded["resource_changes"].as_array_mut().unwrap().push(change("a_b.filler", &["update"], &json!({}), &filler));
+    let [exports, beside] = [plan, &padded].map(|plan| every_export(&open(plan)));
     assert!(plan.to_string().contains("CANARY") && !exports.contains("CANARY"), "{exports}");
+    assert!(!beside.contains("CANARY"), "{beside}");
     exports
 }
 
@@ -139,9 +143,10 @@ fn a_marked_set_shows_what_differs_and_only_names_that_stand_elsewhere() {
 #[test]
 fn a_sensitive_output_is_masked_even_where_only_its_declaration_says_so() {
     let changes = json!({"it": {"actions": ["update"], "before": "CANARY1", "after": "CANARY2"}});
-    stays_in(
-        &json!({"format_version": "0.1", "output_changes": changes, "planned_values": {"outputs": {"it": {"sensitive": true}}}}),
-    );
+    stays_in(&json!({
+        "format_version": "0.1", "resource_changes": [], "output_changes": changes,
+        "planned_values": {"outputs": {"it": {"sensitive": true}}},
+    }));
 }
 
 #[test]
@@ -172,18 +177,4 @@ fn what_only_the_saved_state_hides_stays_hidden_though_it_did_not_drift() {
     stays_in(&drifted(json!({"v": [marked("CANARY")]}), json!({"v": ["CANARY"]}), json!({"v": ["CANARY"], "n": 1})));
     let labelled = |name| json!({"name": name, "value": ["CANARY"]});
     stays_in(&drifted(labelled("password"), labelled("old"), labelled("new")));
-}
-
-/// The update that makes up most of a plan is read once for its secrets and its analysis.
-#[test]
-fn a_resource_is_masked_alike_whether_or_not_it_dominates_its_plan() {
-    for name in cases_with("truth.json").into_iter().filter(|name| name != "scale-200") {
-        let mut plan = fixture_json(&format!("{name}/plan.json"));
-        let (alone, filler) = (open(&plan).export().resources, " ".repeat(plan.to_string().len()));
-        let Some(changes) = plan["resource_changes"].as_array_mut() else { continue };
-        changes.push(change("a_b.filler", &["update"], &json!({"v": 1}), &json!({"v": filler})));
-        let mut beside = open(&plan).export().resources;
-        beside.retain(|resource| resource.address != "a_b.filler");
-        assert!(alone == beside, "{name}");
-    }
 }
