@@ -171,3 +171,12 @@ fn the_picture_puts_changed_sites_first_and_blocks_say_whom_they_serve() {
         ["blog.example.com", "shop.example.com"]
     );
 }
+
+#[test]
+fn sites_whose_names_are_masked_come_in_one_order() {
+    let mut plan = fixture_json("add-site/plan.json");
+    plan["resource_changes"][0]["change"]["before_sensitive"] = json!(true);
+    let sites = || first(&plan).routes.unwrap().sites;
+    let expected = sites();
+    assert!(expected.len() > 2 && (0..10).all(|_| sites() == expected));
+}

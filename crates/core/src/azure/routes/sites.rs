@@ -163,11 +163,16 @@ pub(super) fn sites(gateways: &[Gateway; 2], changes: &Changes, affected: &HashS
     if gateways.iter().any(is_too_tangled) {
         return Vec::new();
     }
-    let mut drawings: HashMap<u64, Drawing> = HashMap::default();
+    // In the order met, which decides between sites whose names are masked.
+    let (mut drawings, mut positions) = (Vec::new(), HashMap::new());
     for (side, gateway) in gateways.iter().enumerate().rev() {
         for rule in gateway.blocks_of(&RULES) {
             if let Some(listener) = gateway.listener_of(rule).block() {
-                drawings.entry(listener.identity()).or_default().chains(side, listener, rule, gateway, changes);
+                let position = *positions.entry(listener.identity()).or_insert_with(|| {
+                    drawings.push((listener.identity(), Drawing::default()));
+                    drawings.len() - 1
+                });
+                drawings[position].1.chains(side, listener, rule, gateway, changes);
             }
         }
     }
