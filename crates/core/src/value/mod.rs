@@ -4,13 +4,16 @@
 //! through [`Value::text`] and its kin, compare any value through [`Sealed`], and can print a
 //! secret only through [`Value::reveal`].
 
+mod compare;
 mod parse;
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 
-use crate::same::is_same;
+pub(crate) use compare::aligned;
 pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable};
+
+use crate::same::is_same;
 
 /// How much of a value may be shown. Later variants hide more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,23 +48,6 @@ enum Data<'a> {
     Text(Cow<'a, str>),
     List(Vec<Value<'a>>),
     Object(Members<'a>),
-}
-
-/// Equality of content, whatever the marks.
-impl PartialEq for Value<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.data, &other.data) {
-            (Data::Null, Data::Null) | (Data::Unknown, Data::Unknown) => true,
-            (Data::Bool(one), Data::Bool(other)) => one == other,
-            (Data::Integer(one), Data::Integer(other)) => one == other,
-            (Data::Decimal(one), Data::Decimal(other)) | (Data::Text(one), Data::Text(other)) => is_same(one, other),
-            (Data::List(one), Data::List(other)) => one == other,
-            (Data::Object(one), Data::Object(other)) => {
-                one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(&a.0, &b.0) && a.1 == b.1)
-            }
-            _ => false,
-        }
-    }
 }
 
 pub(crate) static NULL: Value<'static> = Value { data: Data::Null, secrecy: Secrecy::Open };
@@ -310,22 +296,4 @@ impl<'a> Value<'a> {
             self.secrecy = Secrecy::Open;
         }
     }
-}
-
-/// The members of two objects, lined up by name.
-pub(crate) fn aligned<'v, 'a>(
-    left: &'v Value<'a>,
-    right: &'v Value<'a>,
-) -> impl Iterator<Item = (&'v str, Option<&'v Value<'a>>, Option<&'v Value<'a>>)> {
-    let (mut left, mut right) = (left.members().iter().peekable(), right.members().iter().peekable());
-    std::iter::from_fn(move || {
-        let order = match (left.peek(), right.peek()) {
-            (Some(a), Some(b)) if is_same(&a.0, &b.0) => std::cmp::Ordering::Equal,
-            (Some(a), Some(b)) => a.0.cmp(&b.0),
-            (Some(_), None) => std::cmp::Ordering::Less,
-            _ => std::cmp::Ordering::Greater,
-        };
-        let (a, b) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
-        Some((&*a.or(b)?.0, a.map(|member| &member.1), b.map(|member| &member.1)))
-    })
 }

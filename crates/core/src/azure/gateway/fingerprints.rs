@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::diff::Place;
+use crate::same::is_same;
 
 impl<'v> Gateway<'v> {
     fn place(&self, block: &Block) -> Place<'v> {

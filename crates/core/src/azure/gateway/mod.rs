@@ -1,155 +1,23 @@
 //! One version of a gateway, with its blocks found by name.
 
+mod block;
 mod fingerprints;
+mod names;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
+pub(super) use block::{Block, name_hash, says, shown};
+pub(super) use names::*;
+
 use super::references::{self, Reference};
 use crate::diff::Differ;
-use crate::mask::MASKED;
-use crate::plan::LOG_MASK;
-use crate::report::BlockRef;
-use crate::same::is_same;
 use crate::value::{Value, hash};
-use crate::words::code;
-
-pub(super) const POOL: &str = "backend_address_pool";
-pub(super) const SETTINGS: &str = "backend_http_settings";
-pub(super) const LISTENER: &str = "http_listener";
-pub(super) const RULE: &str = "request_routing_rule";
-pub(super) const PATH_MAP: &str = "url_path_map";
-pub(super) const REDIRECT: &str = "redirect_configuration";
-pub(super) const REWRITE: &str = "rewrite_rule_set";
-pub(super) const PROBE: &str = "probe";
-pub(super) const PORT: &str = "frontend_port";
-pub(super) const FRONTEND: &str = "frontend_ip_configuration";
-pub(super) const CERTIFICATE: &str = "ssl_certificate";
-pub(super) const PROFILE: &str = "ssl_profile";
-pub(super) const ROOT_CERTIFICATE: &str = "trusted_root_certificate";
-pub(super) const CLIENT_CERTIFICATE: &str = "trusted_client_certificate";
-pub(super) const AUTHENTICATION_CERTIFICATE: &str = "authentication_certificate";
-pub(super) const PRIVATE_LINK: &str = "private_link_configuration";
-pub(super) const TCP_LISTENER: &str = "listener";
-pub(super) const TCP_RULE: &str = "routing_rule";
-pub(super) const TCP_SETTINGS: &str = "backend";
-
-pub(super) const LISTENERS: [&str; 2] = [LISTENER, TCP_LISTENER];
-pub(super) const RULES: [&str; 2] = [RULE, TCP_RULE];
-pub(super) const NAMED_TYPES: [&str; 19] = [
-    LISTENER,
-    TCP_LISTENER,
-    RULE,
-    TCP_RULE,
-    PATH_MAP,
-    REDIRECT,
-    REWRITE,
-    SETTINGS,
-    TCP_SETTINGS,
-    PROBE,
-    POOL,
-    PORT,
-    FRONTEND,
-    CERTIFICATE,
-    PROFILE,
-    ROOT_CERTIFICATE,
-    CLIENT_CERTIFICATE,
-    AUTHENTICATION_CERTIFICATE,
-    PRIVATE_LINK,
-];
-
-/// What applies to every request, whichever listener takes it.
-pub(super) const GATEWAY_WIDE: [&str; 6] = [
-    "firewall_policy_id",
-    "waf_configuration",
-    "force_firewall_policy_association",
-    "ssl_policy",
-    "custom_error_configuration",
-    "global",
-];
 
 /// The essence of a name that leads nowhere.
 pub(super) const MISSING: u64 = 1;
-
-pub(super) struct Block<'v> {
-    pub block_type: &'static str,
-    pub value: &'v Value<'v>,
-    pub references: Vec<Reference<'v>>,
-    pub is_path_based: bool,
-    name: &'v Value<'v>,
-    identity: u64,
-    deep_fingerprint: OnceCell<Option<u64>>,
-    essence: OnceCell<Option<u64>>,
-}
-
-impl<'v> Block<'v> {
-    pub fn get(&self, attribute: &str) -> &'v Value<'v> {
-        self.value.get(attribute)
-    }
-
-    pub fn name(&self) -> &'v str {
-        shown(self.name)
-    }
-
-    /// For a sentence: the type, and the name as code.
-    pub fn mention(&self) -> String {
-        format!("{} {}", self.block_type, code(self.name()))
-    }
-
-    pub fn reference(&self) -> BlockRef {
-        BlockRef::new(self.block_type, self.name.text().unwrap_or_default())
-    }
-
-    /// The same for the block's other version, and for its name when masked.
-    pub fn identity(&self) -> u64 {
-        self.identity
-    }
-
-    pub fn is_listener(&self) -> bool {
-        LISTENERS.contains(&self.block_type)
-    }
-
-    /// A listener's hosts, as they are written. None at all means any host.
-    pub fn hosts(&self) -> impl Iterator<Item = &'v Value<'v>> + Clone + use<'v> {
-        let (one, several) = (self.get("host_name"), self.get("host_names"));
-        [one]
-            .into_iter()
-            .chain(several.is_unknown().then_some(several))
-            .chain(several.items())
-            .filter(|host| !host.is_blank())
-    }
-
-    /// Its own reference to a block of that type, or that of one of its path rules.
-    pub fn reference_to(&self, block_type: &str, path_rule: Option<usize>) -> Option<&Reference<'v>> {
-        let first = self.references.partition_point(|it| it.path_rule < path_rule);
-        let held = self.references[first..].iter().take_while(|it| it.path_rule == path_rule);
-        held.into_iter().find(|it| is_same(it.target, block_type))
-    }
-}
-
-/// The text, or what stands for it.
-pub(super) fn shown<'v>(value: &'v Value) -> &'v str {
-    match value.text() {
-        Some(text) => text,
-        None if value.is_unknown() => "(known after apply)",
-        None if value.is_open() => "(unset)",
-        None => MASKED,
-    }
-}
-
-/// Whether the value is that keyword, in any letter case.
-pub(super) fn says(value: &Value, keyword: &str) -> bool {
-    value.sealed().is_some_and(|text| text.satisfies(|text| text.eq_ignore_ascii_case(keyword)))
-}
-
-/// None for a name that is unset, unknown, or damaged by a log's mask.
-pub(super) fn name_hash(name: &Value) -> Option<u64> {
-    let is_unusable =
-        |name: &str| name.is_empty() || (name.bytes().any(|byte| byte == b'*') && name.contains(LOG_MASK));
-    Some(name.sealed().filter(|name| !name.satisfies(is_unusable))?.folded_hash())
-}
 
 /// Where a name leads.
 #[derive(Clone, Copy)]
