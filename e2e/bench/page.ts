@@ -7,7 +7,7 @@ import { serve } from "../site.ts";
 import { input, TENFOLD, type InputName } from "./inputs.ts";
 import { median, report, reportRatio } from "./measure.ts";
 
-const RUNS = 7;
+const RUNS = 9;
 
 /** Defined as text, because the page must get it as it is written. */
 const HELPERS = `
@@ -51,13 +51,20 @@ async function freshPage(browser: Browser, url: string, path: string): Promise<P
   return page;
 }
 
-/** Opens the file in a fresh tab, with the page or with the browser's parser. */
-async function open(browser: Browser, url: string, path: string, work: "drop" | "parse"): Promise<{ time: number; memory: number }> {
+async function open(browser: Browser, url: string, path: string): Promise<{ time: number; memory: number }> {
   const page = await freshPage(browser, url, path);
-  const time = await page.evaluate<number>(`${work}()`);
+  const time = await page.evaluate<number>("drop()");
   const memory = await workerMegabytes(page, path);
   await page.close();
   return { time, memory };
+}
+
+/** In an empty tab, so that nothing of the page's slows it down. */
+async function parse(browser: Browser, path: string): Promise<number> {
+  const page = await freshPage(browser, "data:text/html,", path);
+  const time = await page.evaluate<number>("parse()");
+  await page.close();
+  return time;
 }
 
 /** The worker's WebAssembly memory, which never shrinks, and the pieces that the file comes in, as if none were freed. */
@@ -92,7 +99,7 @@ async function benchInput(browser: Browser, url: string, name: InputName, title:
   const bytes = statSync(path).size;
   const times: number[][] = [];
   for (let run = 0; run < RUNS; run++) {
-    times.push([(await open(browser, url, path, "drop")).time, (await open(browser, url, path, "parse")).time]);
+    times.push([(await open(browser, url, path)).time, await parse(browser, path)]);
   }
   reportRatio(`Page: ${title} (${(bytes / 1e6).toFixed(1)} MB), against \`JSON.parse\``, times, goal, "ms");
   const page = await freshPage(browser, url, path);
@@ -107,7 +114,7 @@ async function benchInput(browser: Browser, url: string, name: InputName, title:
 async function benchTenfold(browser: Browser, url: string, what: string, ...names: InputName[]): Promise<void> {
   const rounds: { time: number; memory: number }[][] = [];
   for (let run = 0; run < RUNS; run++) {
-    rounds.push([await open(browser, url, input(names[0]), "drop"), await open(browser, url, input(names[1]), "drop")]);
+    rounds.push([await open(browser, url, input(names[0])), await open(browser, url, input(names[1]))]);
   }
   reportRatio(`Page: ten times the ${what}, time`, rounds.map((round) => round.map(({ time }) => time)), 12, "ms");
   reportRatio(`Page: ten times the ${what}, memory`, rounds.map((round) => round.map(({ memory }) => memory)), 12, "MB");
