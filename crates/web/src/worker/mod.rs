@@ -30,8 +30,9 @@ pub fn start() {
         spawn_local(answer(&state.desk, message.unchecked_ref::<MessageEvent>().data()));
     });
     listener.forget();
-    reply(&Event::Ready, &warm_up::sample(), &JsValue::NULL);
-    spawn_local(warm_up::run(&state.is_needed));
+    let plan = warm_up::plan();
+    reply(&Event::Ready, &warm_up::sample(&plan), &JsValue::NULL);
+    spawn_local(warm_up::run(plan, &state.is_needed));
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -36,45 +36,44 @@ const BLOCKS: [(&str, &str); 6] = [
 const ID: &str =
     r#""id":"/subscriptions/0/resourceGroups/it/providers/Microsoft.Network/applicationGateways/it/sites/#","#;
 
-fn gateway(sites: usize, block: &dyn Fn(&str, usize) -> String) -> String {
+const FRONTEND: &str = r#""frontend_ip_configuration":[{"name":"it"}],"frontend_port":[{"name":"it","port":80}]"#;
+
+fn block_types(sites: usize, block: &dyn Fn(&str, usize) -> String) -> String {
     let block_type = |(name, members): (&str, &str)| {
         let blocks = (0..sites).map(|site| format!("{{{}}}", block(members, site).replace('#', &site.to_string())));
         format!(r#""{name}":[{}]"#, blocks.collect::<Vec<_>>().join(","))
     };
-    let frontend = r#""frontend_ip_configuration":[{"name":"it"}],"frontend_port":[{"name":"it","port":80}]"#;
-    BLOCKS.map(block_type).join(",") + "," + frontend
+    BLOCKS.map(block_type).join(",")
 }
 
-/// Adds a site, and edits a probe.
-fn plan() -> String {
-    let before = gateway(SITES, &|block, _| block.replace("ID", ID).replace("UNSET", r#""""#));
-    let after = gateway(SITES + 1, &|block, site| {
+/// Adds a site, and edits a probe. It is on one line, so that it is read as Terraform's are.
+pub fn plan() -> String {
+    let before = block_types(SITES, &|block, _| block.replace("ID", ID).replace("UNSET", r#""""#));
+    let after = block_types(SITES + 1, &|block, site| {
         block.replace("ID", "").replace("UNSET", "null").replace("EDIT", if site == 0 { "up" } else { "EDIT" })
     });
-    let unknown = gateway(SITES + 1, &|_, _| r#""id":true"#.to_owned());
-    let unknown = &unknown[..unknown.rfind(r#","frontend_ip"#).unwrap_or_default()];
-    let change =
-        format!(r#"{{"actions":["update"],"before":{{{before}}},"after":{{{after}}},"after_unknown":{{{unknown}}}}}"#);
-    format!(
-        r#"{{"planned_values":{change},"resource_changes":[{{"address":"azurerm_application_gateway.it","change":{change}}}]}}"#
-    )
+    let unknown = block_types(SITES + 1, &|_, _| r#""id":true"#.to_owned());
+    let sides = format!(r#""before":{{{before},{FRONTEND}}},"after":{{{after},{FRONTEND}}}"#);
+    let change = format!(r#"{{"actions":["update"],{sides},"after_unknown":{{{unknown}}}}}"#);
+    let resource = format!(r#"{{"address":"azurerm_application_gateway.it","change":{change}}}"#);
+    format!(r#"{{"planned_values":{change},"resource_changes":[{resource}]}}"#).replace('\n', "")
 }
 
 /// A desk with the made-up plan open.
-pub fn sample() -> Desk {
+pub fn sample(plan: &str) -> Desk {
     let mut desk = Desk::default();
-    let _ = desk.open(Vec::from_iter(Input::read_text("warm-up", plan())));
+    let _ = desk.open(Vec::from_iter(Input::read_text("warm-up", plan.to_owned())));
     desk
 }
 
 /// Gives way as soon as there is real work.
-pub async fn run(is_needed: &Cell<bool>) {
+pub async fn run(plan: String, is_needed: &Cell<bool>) {
     for _ in 0..ROUNDS {
         TimeoutFuture::new(0).await;
         if is_needed.get() {
             return;
         }
-        let mut desk = sample();
+        let mut desk = sample(&plan);
         desk.apply(Action::TypeRules("[probe]".to_owned()));
         let _ = serde_json::to_string(&desk.screen());
     }
@@ -84,7 +83,9 @@ pub async fn run(is_needed: &Cell<bool>) {
 mod tests {
     #[test]
     fn the_sample_takes_the_ways_of_a_real_plan() {
-        let screen = super::sample().screen();
+        let plan = super::plan();
+        assert_eq!(plan.lines().count(), 1);
+        let screen = super::sample(&plan).screen();
         let head = screen.head.expect("it opens");
         let counts = head.resource.counts;
         assert_eq!((counts.added, counts.changed, counts.unknown), (6, 1, 0));
