@@ -47,9 +47,14 @@ fn reconcile(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
             doubtful.extend((!is_harmless(key, schema_explains)).then(|| key.scalar_hash()));
         });
     }
+    if !has_covered_keys {
+        return;
+    }
     let mut public = HashSet::default();
-    versions.iter().filter(|_| !doubtful.is_empty()).for_each(|version| find_open(version, &doubtful, &mut public));
-    for version in versions.iter_mut().filter(|_| has_covered_keys) {
+    if !doubtful.is_empty() {
+        versions.iter().for_each(|version| find_open(version, &doubtful, &mut public));
+    }
+    for version in versions.iter_mut() {
         each_covered_key(version, field, &mut |key, schema_explains| {
             if is_harmless(key, schema_explains) || public.contains(&key.scalar_hash()) {
                 key.uncover();

@@ -97,7 +97,7 @@ fn envelope_of<'s>(skeleton: &'s Skeleton) -> serde_json::Result<(Envelope<'s>, 
     Ok((envelope, skeleton, skeleton.locate(stream.byte_offset())))
 }
 
-fn next_line(text: &str, from: usize) -> usize {
+pub(super) fn next_line(text: &str, from: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |newline| from + newline + 1)
 }
 

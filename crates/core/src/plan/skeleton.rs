@@ -12,6 +12,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::Span;
+use super::input::next_line;
 use crate::same::is_same;
 
 const KEYS: [&str; 3] = ["\"values", "\"before", "\"after"];
@@ -41,7 +42,7 @@ impl<'t> Skeleton<'t> {
 
     /// For a document that is on one line, as Terraform writes it. Any other gives one that does not parse.
     pub fn of_line(text: &'t str, start: usize) -> Self {
-        let line = &text[..memchr::memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |end| start + end)];
+        let line = &text[..next_line(text, start)];
         let (objects, addresses) = (memmem::Finder::new("\":{\""), memmem::FinderRev::new("\"address\":\""));
         let (mut json, mut cuts, mut copied, mut searched) = (String::new(), Vec::new(), start, start);
         let (mut address, mut versions) = ("", HashMap::<&str, Vec<&str>>::default());

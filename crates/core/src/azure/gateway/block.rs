@@ -62,8 +62,8 @@ impl<'v> Block<'v> {
     /// Its own reference to a block of that type, or that of one of its path rules.
     pub fn reference_to(&self, block_type: &str, path_rule: Option<usize>) -> Option<&Reference<'v>> {
         let first = self.references.partition_point(|it| it.path_rule < path_rule);
-        let held = self.references[first..].iter().take_while(|it| it.path_rule == path_rule);
-        held.into_iter().find(|it| is_same(it.target, block_type))
+        let mut held = self.references[first..].iter().take_while(|it| it.path_rule == path_rule);
+        held.find(|it| is_same(it.target, block_type))
     }
 }
 
