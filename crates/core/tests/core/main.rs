@@ -10,5 +10,6 @@ mod inputs;
 mod masking;
 mod properties;
 mod routes;
+mod snapshots;
 mod support;
 mod truth;

@@ -1,0 +1,42 @@
+//! Whole outputs, as a reviewer reads them. `INSTA_UPDATE=always cargo test` rewrites them.
+
+use plansift_core::Review;
+
+use crate::support::case;
+
+const TELLING_PLANS: [&str; 12] = [
+    "agic-partial-ignore",
+    "aws-policy-widened",
+    "aws-security-group",
+    "certificate-rotated",
+    "change-listener",
+    "function-external-keys",
+    "function-perpetual-diff",
+    "moved",
+    "path-rule-order",
+    "portal-edit-reverted",
+    "sensitive-variable-in-set",
+    "unknown-host-name",
+];
+
+fn check(name: &str, review: &Review) {
+    let report = review.export();
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(format!("{name}.text"), report.to_text(false));
+        insta::assert_snapshot!(format!("{name}.markdown"), report.to_markdown());
+    });
+}
+
+#[test]
+fn telling_plans_read_as_before() {
+    for name in TELLING_PLANS {
+        check(name, &case(name));
+    }
+}
+
+#[test]
+fn a_what_if_reads_as_before() {
+    let mut review = case("ignore-swallows-edit");
+    review.set_rules(0, Some("[backend_http_settings]")).unwrap();
+    check("what-if", &review);
+}
