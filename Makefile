@@ -22,6 +22,7 @@ test: dist
 lint:
 	scripts/setup.sh linters
 	cargo fmt --all --check
+	leptosfmt --check --quiet crates/web/src
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked -p plansift-core -p plansift-web --target wasm32-unknown-unknown -- -D warnings

@@ -50,6 +50,10 @@ browser() {
         (cd e2e && npx playwright install chromium)
 }
 
+view_formatter() {
+    has leptosfmt || CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools" leptosfmt@0.1.33
+}
+
 linters() {
     if has shellcheck && has actionlint; then
         return
@@ -64,6 +68,6 @@ case ${1:-} in
 rust) wasm_target ;;
 site) wasm_target && wasm_bindgen ;;
 browser) node_packages && browser ;;
-linters) wasm_target && node_packages && linters ;;
+linters) wasm_target && node_packages && linters && view_formatter ;;
 *) fail "usage: setup.sh rust|site|browser|linters" ;;
 esac

@@ -17,6 +17,10 @@ echo 'if (self.document) wasm_bindgen();
 else addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });' >>"$assets/plansift.js"
 cat crates/web/style/*.css >"$assets/style.css"
 cp crates/web/icon.svg "$assets/"
+# As .txt, any host serves them compressed.
+for table in crates/core/data/*.schema; do
+    cp "$table" "$assets/$(basename "$table").txt"
+done
 cut -f1 crates/web/examples.tsv | while read -r example; do
     gzip -dc "fixtures/$example/plan.json.gz" >"$assets/examples/$example.json"
 done

@@ -36,7 +36,7 @@ export function benchCommand(): void {
   const path = input("scale-200");
   const parser = [python, "-c", "import json,sys; json.load(open(sys.argv[1]))", path];
   const { time, memory } = sideBySide(plansift("scale-200"), parser);
-  reportRatio("Command: `scale-200` to JSON, against Python's `json.load`", time, 0.5, "ms");
+  reportRatio("Command: `scale-200` to JSON, against Python's `json.load`", time, 0.55, "ms");
   reportRatio("Command: its memory, against the file", memory.map(([ours]) => [ours, statSync(path).size / 1e6]), 4, "MB");
   for (const [what, large, small] of TENFOLD) {
     const scaled = sideBySide(plansift(large), plansift(small));

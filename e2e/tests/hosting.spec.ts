@@ -1,7 +1,8 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../site.ts";
-import { expect, test } from "./plansift.ts";
+import { expect, fixture, Plansift, test } from "./plansift.ts";
 
 test("once loaded, it works with the network off", async ({ app, context }) => {
   await app.open("small");
@@ -9,6 +10,27 @@ test("once loaded, it works with the network off", async ({ app, context }) => {
   await app.open("aws-security-group");
   await app.open("add-site");
   await expect(app.headline).toHaveText("8 real changes, 30 spurious recreations");
+});
+
+test("every table is fetched before any plan, and nothing after it", async ({ page, context, site }) => {
+  const requests: string[] = [];
+  context.on("request", (request) => requests.push(request.url()));
+  await page.goto(site.url, { waitUntil: "networkidle" });
+  const tables = readdirSync(join(root, "crates/core/data")).filter((name) => name.endsWith(".schema"));
+  const fetched = () => requests.splice(0).filter((url) => url.endsWith(".schema.txt"));
+  expect(fetched()).toHaveLength(tables.length);
+  await new Plansift(page).open("aws-security-group");
+  expect(requests).toEqual([]);
+});
+
+test("without its tables it opens no plan, and tries for them again", async ({ page, context, site }) => {
+  await context.route("**/aws.schema.txt", (route) => route.fulfill({ body: "<p>Not found</p>" }));
+  await page.goto(site.url, { waitUntil: "networkidle" });
+  const app = new Plansift(page);
+  await app.drop({ "plan.json": fixture("add-site/plan.json") });
+  await expect(page.getByRole("alert")).toContainText("provider tables could not be fetched");
+  await context.unrouteAll();
+  await app.open("add-site");
 });
 
 test("the policy refuses inline script and other origins", async ({ page, site }) => {

@@ -14,7 +14,10 @@ const PLAN: &str = r#"{"terraform_version": "0.13.7", "resource_changes": [{
 }]}"#;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let inputs = [Input::read("plan.json", PLAN.into()), Input::read("main.tf", text.into())];
+    let inputs = [
+        Input::read("plan.json", PLAN.into()),
+        Input::read("main.tf", text.into()),
+    ];
     let mut review = Review::open(inputs.into_iter().flatten().collect()).unwrap();
     if review.set_rules(0, Some(text)).is_ok() {
         let list = review.resource(0).unwrap().ignoring.what_if.unwrap();

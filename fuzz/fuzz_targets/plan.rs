@@ -8,10 +8,16 @@ fn open(bytes: Vec<u8>) -> Option<Review> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(mut review) = open(bytes.to_vec()) else { return };
+    let Some(mut review) = open(bytes.to_vec()) else {
+        return;
+    };
     let mut lens = Lens::default();
     (lens.reveal, lens.as_printed) = (true, true);
-    let _ = (review.trees(0, lens), review.trace(None, "http://a.example.com/a"), review.search("a"));
+    let _ = (
+        review.trees(0, lens),
+        review.trace(None, "http://a.example.com/a"),
+        review.search("a"),
+    );
     let report = review.export();
     assert!(report.to_markdown().len() <= 65_536);
     assert!(!report.to_text(false).contains('\u{1b}'));

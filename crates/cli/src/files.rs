@@ -13,17 +13,6 @@ fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Failure {
     move |error| format!("Cannot read {}: {error}. Check the path.", path.display()).into()
 }
 
-/// Most of the time to read a large file goes to the first use of each small page.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn ask_for_huge_pages(buffer: &mut [std::mem::MaybeUninit<u8>]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = buffer.as_ptr().align_offset(HUGE_PAGE).min(buffer.len());
-    let pages = buffer[start..].as_chunks_mut::<HUGE_PAGE>().0.as_flattened_mut();
-    // SAFETY: the range is borrowed, and this advice changes neither its contents nor its access.
-    unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
-}
-
 pub fn read(path: &Path) -> Result<Input, Failure> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {
@@ -32,7 +21,10 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
                 "No plan was given. Run `terraform show -json tfplan | plansift`, or see `plansift --help`.".into()
             );
         }
-        stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(path))?;
+        stdin()
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable(path))?;
         return Ok(Input::read("stdin", bytes)?);
     }
     let file = File::open(path).map_err(unreadable(path))?;
@@ -41,9 +33,9 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
         return Err(format!("{}: {}", path.display(), Error::TooLarge).into());
     }
     bytes.reserve(size as usize + 1);
-    #[cfg(target_os = "linux")]
-    ask_for_huge_pages(bytes.spare_capacity_mut());
-    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(path))?;
+    file.take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable(path))?;
     Ok(Input::read(&path.to_string_lossy(), bytes)?)
 }
 
@@ -64,11 +56,21 @@ pub fn read_configuration(root: &Path) -> Result<Vec<Input>, Failure> {
         if !seen.insert(folder.canonicalize().map_err(unreadable(&folder))?) {
             continue;
         }
-        let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let entries = folder
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let paths: BTreeSet<PathBuf> = entries.map_err(unreadable(&folder))?;
-        for path in paths.iter().filter(|path| Input::is_configuration(&path.to_string_lossy()) && path.is_file()) {
+        for path in paths
+            .iter()
+            .filter(|path| Input::is_configuration(&path.to_string_lossy()) && path.is_file())
+        {
             let input = read(path)?;
-            pending.extend(input.local_modules().map(PathBuf::from).filter(|module| module.is_dir()));
+            pending.extend(
+                input
+                    .local_modules()
+                    .map(PathBuf::from)
+                    .filter(|module| module.is_dir()),
+            );
             inputs.push(input);
         }
     }

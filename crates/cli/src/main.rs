@@ -30,20 +30,29 @@ fn main() -> ExitCode {
             return ExitCode::from(u8::from(error.use_stderr()));
         }
     };
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(&arguments));
-    let result = worker
-        .map_err(Failure::from)
-        .and_then(|worker| worker.join().unwrap_or_else(|_| Err("Stopped by an internal error.".into())));
+    let worker = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || run(&arguments));
+    let result = worker.map_err(Failure::from).and_then(|worker| {
+        worker
+            .join()
+            .unwrap_or_else(|_| Err("Stopped by an internal error.".into()))
+    });
     result.unwrap_or_else(|failure| {
-        let _ = writeln!(std::io::stderr(), "plansift: {}", printable(&failure.to_string()));
+        let _ = writeln!(
+            std::io::stderr(),
+            "plansift: {}",
+            printable(&failure.to_string())
+        );
         ExitCode::FAILURE
     })
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let plans = arguments.plans.iter().map(|path| files::read(path));
-    let mut inputs =
-        plans.chain(arguments.schema.iter().map(|path| files::read_schema(path))).collect::<Result<Vec<_>, _>>()?;
+    let mut inputs = plans
+        .chain(arguments.schema.iter().map(|path| files::read_schema(path)))
+        .collect::<Result<Vec<_>, _>>()?;
     if let Some(root) = &arguments.config {
         inputs.extend(files::read_configuration(root)?);
     }
@@ -54,7 +63,11 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let mut report = review.export();
     for url in &arguments.trace {
         let traces = Some(review.trace(None, url)?).filter(|traces| !traces.is_empty());
-        report.traces.extend(traces.ok_or("The plan has no Application Gateway to trace through. Leave out --trace.")?);
+        report.traces.extend(
+            traces.ok_or(
+                "The plan has no Application Gateway to trace through. Leave out --trace.",
+            )?,
+        );
     }
     match print(&report, arguments.format) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -74,14 +87,21 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 
 /// An address can hold `=` in a key, so the option is split where an address ends.
 fn try_list(review: &mut Review, option: &str) -> Result<(), Failure> {
-    let splits = || option.match_indices('=').map(|(at, _)| (option[..at].trim(), &option[at + 1..]));
-    let (first, _) =
-        splits().next().ok_or("--ignore needs ADDRESS=LIST, such as 'azurerm_application_gateway.main=[probe]'.")?;
+    let splits = || {
+        option
+            .match_indices('=')
+            .map(|(at, _)| (option[..at].trim(), &option[at + 1..]))
+    };
+    let (first, _) = splits().next().ok_or(
+        "--ignore needs ADDRESS=LIST, such as 'azurerm_application_gateway.main=[probe]'.",
+    )?;
     let (address, list) = splits()
         .find(|(address, _)| !review.find(address).is_empty())
         .ok_or_else(|| Error::NoSuchResource(format!("`{first}`")))?;
     for index in review.find(address) {
-        review.set_rules(index, Some(list)).map_err(|error| format!("{address}: {error}"))?;
+        review
+            .set_rules(index, Some(list))
+            .map_err(|error| format!("{address}: {error}"))?;
     }
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 fn fixture(path: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(path)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("../../fixtures")
+        .join(path)
 }
 
 fn plan(case: &str) -> Vec<u8> {
@@ -18,8 +20,16 @@ fn plan(case: &str) -> Vec<u8> {
 
 fn start(input: &[u8], arguments: &[&str], variables: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_plansift"));
-    command.args(arguments).env_clear().envs(variables.iter().map(|name| (name, "1")));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+        .args(arguments)
+        .env_clear()
+        .envs(variables.iter().map(|name| (name, "1")));
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A usage error ends the command before it reads.
     let _ = child.stdin.take().unwrap().write_all(input);
     child
@@ -28,7 +38,10 @@ fn start(input: &[u8], arguments: &[&str], variables: &[&str]) -> Child {
 /// The exit code, and what it wrote to both streams.
 fn finish(child: Child) -> (i32, String) {
     let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 fn run(case: &str, arguments: &[&str]) -> (i32, String) {
@@ -37,12 +50,28 @@ fn run(case: &str, arguments: &[&str]) -> (i32, String) {
 
 #[test]
 fn exit_codes() {
-    for (case, code) in
-        [("no-op", 0), ("status-code-order", 0), ("add-site", 2), ("unknown-host-name", 2), ("dangling-probe", 3)]
-    {
-        assert_eq!([run(case, &[]).0, run(case, &["-", "--detailed-exitcode"]).0], [0, code], "{case}");
+    for (case, code) in [
+        ("no-op", 0),
+        ("status-code-order", 0),
+        ("add-site", 2),
+        ("unknown-host-name", 2),
+        ("dangling-probe", 3),
+    ] {
+        assert_eq!(
+            [run(case, &[]).0, run(case, &["-", "--detailed-exitcode"]).0],
+            [0, code],
+            "{case}"
+        );
     }
-    assert_eq!(finish(start(br#"{"format_version":"1.2","errored":true}"#, &["--detailed-exitcode"], &[])).0, 2);
+    assert_eq!(
+        finish(start(
+            br#"{"format_version":"1.2","errored":true}"#,
+            &["--detailed-exitcode"],
+            &[]
+        ))
+        .0,
+        2
+    );
     let (code, help) = run("no-op", &["--help"]);
     assert!(code == 0 && help.contains("Exit codes:"));
 }
@@ -50,18 +79,30 @@ fn exit_codes() {
 #[test]
 fn refusals_exit_with_1_and_name_the_cause() {
     let cases: [(&[&str], &str); 8] = [
-        (&["--format", "yaml", "--detailed-exitcode"], "possible values"),
+        (
+            &["--format", "yaml", "--detailed-exitcode"],
+            "possible values",
+        ),
         (&["missing.json"], "Cannot read missing.json"),
         (&["--ignore", "probe"], "ADDRESS=LIST"),
         (&["--ignore", "a.b=[probe]"], "no resource `a.b`"),
-        (&["--ignore", "azurerm_application_gateway.main=[probe[0]]"], "Write `probe`"),
+        (
+            &["--ignore", "azurerm_application_gateway.main=[probe[0]]"],
+            "Write `probe`",
+        ),
         (&["--trace", "ftp://a"], "only http"),
-        (&["--config", env!("CARGO_MANIFEST_DIR")], "holds no .tf files"),
+        (
+            &["--config", env!("CARGO_MANIFEST_DIR")],
+            "holds no .tf files",
+        ),
         (&["--schema", "Cargo.toml"], "not a provider schema"),
     ];
     for (arguments, cause) in cases {
         let (code, output) = run("small", arguments);
-        assert!(code == 1 && output.contains(cause), "{arguments:?}: {output}");
+        assert!(
+            code == 1 && output.contains(cause),
+            "{arguments:?}: {output}"
+        );
     }
 }
 
@@ -69,13 +110,29 @@ fn refusals_exit_with_1_and_name_the_cause() {
 fn a_file_past_the_limit_is_refused_by_its_size() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(500_000_001).unwrap();
-    assert!(run("small", &[file.path().to_str().unwrap()]).1.contains("limit of 500 MB"));
+    assert!(
+        run("small", &[file.path().to_str().unwrap()])
+            .1
+            .contains("limit of 500 MB")
+    );
 }
 
 #[test]
 fn colours_follow_the_environment() {
-    let is_coloured = |variables| finish(start(&plan("small"), &[], variables)).1.contains('\u{1b}');
-    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(is_coloured), [false, true, false]);
+    let is_coloured = |variables| {
+        finish(start(&plan("small"), &[], variables))
+            .1
+            .contains('\u{1b}')
+    };
+    assert_eq!(
+        [
+            &[][..],
+            &["CLICOLOR_FORCE"],
+            &["CLICOLOR_FORCE", "NO_COLOR"]
+        ]
+        .map(is_coloured),
+        [false, true, false]
+    );
 }
 
 #[test]
@@ -89,9 +146,17 @@ fn a_closed_pipe_ends_it_quietly() {
 fn suggestions_traces_and_what_ifs_are_printed() {
     assert!(run("agic-no-ignore", &[]).1.contains("ignore_changes = ["));
     let (_, trace) = run("add-site", &["--trace", "https://docs.example.com/a"]);
-    assert!(trace.contains("https://docs.example.com/a: new") && trace.contains("After: pool-docs"));
-    let (code, text) =
-        run("agic-partial-ignore", &["--detailed-exitcode", "--ignore", "azurerm_application_gateway.main = [probe]"]);
+    assert!(
+        trace.contains("https://docs.example.com/a: new") && trace.contains("After: pool-docs")
+    );
+    let (code, text) = run(
+        "agic-partial-ignore",
+        &[
+            "--detailed-exitcode",
+            "--ignore",
+            "azurerm_application_gateway.main = [probe]",
+        ],
+    );
     assert!(code == 0 && text.contains("What-if"), "{text}");
 }
 
@@ -108,8 +173,14 @@ fn a_report_from_the_command_opens_again() {
 fn configuration_is_followed_into_local_modules() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
-        ("live/main.tf", "module \"m\" {\n source = \"../shared\"\n}\n"),
-        ("shared/main.tf", "resource \"a_b\" \"c\" {\n lifecycle {\n ignore_changes = [size]\n }\n}\n"),
+        (
+            "live/main.tf",
+            "module \"m\" {\n source = \"../shared\"\n}\n",
+        ),
+        (
+            "shared/main.tf",
+            "resource \"a_b\" \"c\" {\n lifecycle {\n ignore_changes = [size]\n }\n}\n",
+        ),
     ];
     for (path, text) in files.map(|(path, text)| (folder.path().join(path), text)) {
         std::fs::create_dir(path.parent().unwrap()).unwrap();
@@ -119,9 +190,19 @@ fn configuration_is_followed_into_local_modules() {
     let root = folder.path().join("live");
     let (_, json) = finish(start(
         plan,
-        &["--format", "json", "--config", root.to_str().unwrap(), "--ignore", r#"module.m["k=v"].a_b.c=[size, n]"#],
+        &[
+            "--format",
+            "json",
+            "--config",
+            root.to_str().unwrap(),
+            "--ignore",
+            r#"module.m["k=v"].a_b.c=[size, n]"#,
+        ],
         &[],
     ));
     let resource = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["resources"][0];
-    assert_eq!([&resource["ignoring"]["in_force"], &resource["verdict"]], ["[size]", "ignored"]);
+    assert_eq!(
+        [&resource["ignoring"]["in_force"], &resource["verdict"]],
+        ["[size]", "ignored"]
+    );
 }

@@ -32,25 +32,34 @@
 
 #![warn(missing_docs)]
 
-mod azure;
-mod diff;
-mod edits;
-mod error;
-mod glob;
-mod ignore;
-mod mask;
-mod order;
-mod plan;
-pub mod report;
-mod review;
-mod same;
-mod schema;
-mod value;
-mod words;
+// Each module uses only those before it. `tests/core/layers.rs` holds them to that.
+mod model;
 
-pub use error::{Error, MAX_BYTES};
-pub use ignore::{Offer, narrowest_rule};
+mod schema;
+
+mod input;
+
+mod mask;
+
+mod ignore;
+
+mod diff;
+
+mod analyses;
+
+pub mod report;
+
+mod review;
+
+pub use model::{Error, MAX_BYTES};
+pub use report::offer::{Offer, narrowest_rule};
 pub use review::{Input, Lens, Review};
 // For the page and the schema generator only.
 #[doc(hidden)]
-pub use {edits::edits, schema::schema_table, words::clipped};
+pub use {
+    ignore::join_lists,
+    model::edits::{compare_lines, edits},
+    model::words::clipped,
+    model::{Side, Sides},
+    schema::{schema_table, tables},
+};

@@ -4,11 +4,14 @@
 //! opened or typed, and sends only what is in view.
 
 mod page;
-mod protocol;
-mod session;
+mod warm_up;
 mod worker;
 
 /// One program serves as both, so that what they share is downloaded and compiled once.
 fn main() {
-    if web_sys::window().is_some() { page::start() } else { worker::start() }
+    if web_sys::window().is_some() {
+        page::start()
+    } else {
+        worker::start()
+    }
 }

@@ -2,85 +2,120 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::pairing::{AFTER, BEFORE, Pairing};
-use super::{Detail, Differ, Place, fingerprint, parent, presence, spurious};
-use crate::order::Order;
-use crate::report::{Node, Reason, Shape, Status};
+use super::pairing::Pairing;
+use super::{Detail, Differ, Place, fingerprint, parent, presence};
+use crate::model::value::{NULL, Value};
+use crate::model::{DiffNode, Name, Note, Reason, Shape, Side, Sides, Status};
 use crate::schema::{Kind, Source};
-use crate::value::{NULL, Value};
 
-type Sides<'v, 'a> = [&'v [Value<'a>]; 2];
+type Elements<'v, 'a> = Sides<&'v [Value<'a>]>;
 
 impl Differ<'_> {
-    pub(super) fn list(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
-        let sides = [before.unwrap_or(&NULL).items(), after.unwrap_or(&NULL).items()];
+    pub(super) fn list(
+        &self,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        place: Place,
+    ) -> DiffNode {
+        let sides = Sides::new(before, after).map(|side| side.unwrap_or(&NULL).items());
         let elements = || sides.into_iter().flatten();
         let is_set = place.field.kind == Kind::Set;
-        if place.field.single && elements().any(Value::is_object) && sides.iter().all(|side| side.len() <= 1) {
-            let mut node = self.compare(sides[BEFORE].first(), sides[AFTER].first(), place.element());
+        if place.field.single
+            && elements().any(Value::is_object)
+            && sides.iter().all(|side| side.len() <= 1)
+        {
+            let mut node = self.compare(sides.before.first(), sides.after.first(), place.element());
             if node.shape == Shape::Block {
-                node.shape = if is_set { Shape::OnlyInSet } else { Shape::OnlyInList };
+                node.shape = if is_set {
+                    Shape::OnlyInSet
+                } else {
+                    Shape::OnlyInList
+                };
             }
             return node;
         }
         let is_plain = !elements().any(Value::is_collection);
-        if is_plain && let Some(status) = presence(before, after).or((before == after).then_some(Status::Unchanged)) {
+        if is_plain
+            && let Some(status) =
+                presence(before, after).or((before == after).then_some(Status::Unchanged))
+        {
             return self.leaf(status, before, after, place);
         }
-        let shape = match () {
-            () if is_plain => Shape::Values,
-            () if is_set => Shape::Set,
-            () => Shape::List,
+        let shape = if is_plain {
+            Shape::Values
+        } else if is_set {
+            Shape::Set
+        } else {
+            Shape::List
         };
         let (children, is_reordered) = self.elements(sides, place);
         let mut node = parent(shape, children, presence(before, after));
         if node.children.iter().any(|child| child.moved) {
-            node.note = Some("order counts here".to_owned());
+            node.note = Some(Note::OrderCounts);
         } else if is_reordered && node.status >= Status::Spurious && !self.is_literal {
-            let only_order =
-                is_plain && node.children.iter().all(|child| matches!(child.reason, None | Some(Reason::Order)));
-            node = spurious(
-                if only_order { self.leaf(Status::Changed, before, after, place) } else { node },
-                Reason::Order,
-            );
+            let only_order = is_plain
+                && node
+                    .children
+                    .iter()
+                    .all(|child| matches!(child.reason, None | Some(Reason::Order)));
+            if only_order {
+                node = self.leaf(Status::Changed, before, after, place);
+            }
+            node = node.spurious(Reason::Order);
         }
         node
     }
 
     /// The nodes of the elements, and whether any changed its place.
-    fn elements(&self, sides: Sides, place: Place) -> (Vec<Node>, bool) {
+    fn elements(&self, sides: Elements, place: Place) -> (Vec<DiffNode>, bool) {
         let key = place.field.key_of(sides.into_iter().flatten());
-        let pairing = if self.is_literal { self.pair_literally(sides, place) } else { self.pair(sides, key, place) };
+        let pairing = if self.is_literal {
+            self.pair_literally(sides, place)
+        } else {
+            self.pair(sides, key, place)
+        };
         let moved = pairing.moved();
-        let order_counts = sides.iter().any(|side| self.order_counts(side, place)) || has_pinned_shift(sides, place);
+        let order_counts = sides.iter().any(|side| self.order_counts(side, place))
+            || has_pinned_shift(sides, place);
         let is_list = place.field.kind != Kind::Set && (self.is_recent || !place.field.varies);
         let rows = pairing.in_order();
-        let mut labels = Labels { issued: 0, uses: HashMap::with_capacity(if key.is_some() { rows.len() } else { 0 }) };
-        let mut children = Vec::with_capacity(if self.detail >= Detail::Full { rows.len() } else { 0 });
+        let mut labels = Labels {
+            issued: 0,
+            uses: HashMap::with_capacity(if key.is_some() { rows.len() } else { 0 }),
+        };
+        let mut children = Vec::with_capacity(if self.detail >= Detail::Full {
+            rows.len()
+        } else {
+            0
+        });
         for indexes in rows {
-            let [before, after] = [BEFORE, AFTER].map(|side| indexes[side].map(|index| &sides[side][index]));
+            let Sides { before, after } =
+                Sides::from_fn(|side| indexes[side].map(|index| &sides[side][index]));
             let mut node = self.compare(before, after, place.element());
-            if let (Some(after), [Some(from), Some(to)]) = (after, indexes) {
+            if let (Some(after), Some(from), Some(to)) = (after, indexes.before, indexes.after) {
                 if from != to {
-                    self.excuse_left_behind(&mut node, after, sides[BEFORE].get(to), place);
+                    self.excuse_left_behind(&mut node, after, sides.before.get(to), place);
                 }
                 node.moved = moved[to] && order_counts;
                 if moved[to] && !order_counts && is_list && node.status == Status::Unchanged {
-                    node = Node { planned: Some(Status::Unchanged), ..spurious(node, Reason::Order) };
+                    node = DiffNode {
+                        planned: Some(Status::Unchanged),
+                        ..node.spurious(Reason::Order)
+                    };
                 }
             }
             if place.field.kind != Kind::Set {
                 node.index = indexes.map(|index| index.and_then(|index| index.try_into().ok()));
             }
-            let keys =
-                [after, before].map(|element| key.and_then(|key| Some(element?.get(key)).filter(|key| key.is_set())));
-            (node.name, node.name_masked) = labels.next(keys[0].or(keys[1]));
-            if self.detail >= Detail::Full || node.status != Status::Unchanged || node.moved {
+            let keys = Sides::new(before, after)
+                .map(|element| Some(element?.get(key?)).filter(|key| key.is_set()));
+            node.name = labels.next(keys.latest());
+            if self.detail >= Detail::Full || node.differs() {
                 children.push(node);
             }
         }
         if place.field.kind == Kind::Set && key.is_some() {
-            children.order_by(|a, b| a.name.cmp(&b.name));
+            children.sort_by(|a, b| a.name.label().cmp(&b.name.label()));
         }
         (children, moved.contains(&true))
     }
@@ -89,22 +124,35 @@ impl Differ<'_> {
     pub(super) fn order_counts(&self, elements: &[Value], place: Place) -> bool {
         let repeats = |key| {
             let mut seen = HashSet::default();
-            elements.iter().filter_map(|element| element.get(key).sealed()).any(|key| !seen.insert(key.folded_hash()))
+            elements
+                .iter()
+                .filter_map(|element| element.get(key).sealed())
+                .any(|key| !seen.insert(key.folded_hash()))
         };
-        place.field.is_ordered() || (place.field.kind == Kind::List && place.field.key.is_some_and(repeats))
+        place.field.is_ordered()
+            || (place.field.kind == Kind::List && place.field.key.is_some_and(repeats))
     }
 
-    fn pair(&self, sides: Sides, key: Option<&str>, place: Place) -> Pairing {
-        let key_of =
-            |element: &Value| key.map(|key| element.get(key)).filter(|key| key.is_set()).map(Value::scalar_hash);
+    fn pair(&self, sides: Elements, key: Option<&str>, place: Place) -> Pairing {
+        let key_of = |element: &Value| {
+            key.map(|key| element.get(key))
+                .filter(|key| key.is_set())
+                .map(Value::scalar_hash)
+        };
         let keys = sides.map(|side| side.iter().map(key_of).collect::<Vec<_>>());
-        let mut uses: HashMap<u64, [usize; 2]> = HashMap::with_capacity(keys[AFTER].len());
-        for side in [BEFORE, AFTER] {
-            keys[side].iter().flatten().for_each(|key| uses.entry(*key).or_default()[side] += 1);
+        let mut uses: HashMap<u64, Sides<usize>> = HashMap::with_capacity(keys.after.len());
+        for side in Side::BOTH {
+            for key in keys[side].iter().flatten() {
+                uses.entry(*key).or_default()[side] += 1;
+            }
         }
-        let mut pairing = Pairing::new(sides[BEFORE].len(), sides[AFTER].len());
-        pairing.by_tag(|side, index| keys[side][index].filter(|key| uses[key] == [1, 1]));
-        if keys.iter().flatten().all(|key| key.is_some_and(|key| uses[&key].iter().all(|&uses| uses <= 1))) {
+        let mut pairing = Pairing::new(sides.before.len(), sides.after.len());
+        pairing.by_tag(|side, index| keys[side][index].filter(|key| uses[key] == Sides::new(1, 1)));
+        if keys
+            .iter()
+            .flatten()
+            .all(|key| key.is_some_and(|key| uses[&key].iter().all(|&uses| uses <= 1)))
+        {
             return pairing;
         }
         let element = place.element();
@@ -121,12 +169,21 @@ impl Differ<'_> {
                 features
             },
             // Two different names are two blocks.
-            |before, after| keys[BEFORE][before].zip(keys[AFTER][after]).is_none_or(|(old, new)| old == new),
+            |before, after| {
+                keys.before[before]
+                    .zip(keys.after[after])
+                    .is_none_or(|(old, new)| old == new)
+            },
         );
         pairing.by_tag(|side, index| keys[side][index]);
         // What is not known yet may turn out to be what seems to go.
-        pairing.by_tag(|side, index| (side == BEFORE || sides[side][index].is_unknown()).then_some(0));
-        if sides.iter().all(|side| matches!(side, [only] if only.is_collection())) {
+        pairing.by_tag(|side, index| {
+            (side == Side::Before || sides[side][index].is_unknown()).then_some(0)
+        });
+        if sides
+            .iter()
+            .all(|side| matches!(side, [only] if only.is_collection()))
+        {
             pairing.by_tag(|side, index| keys[side][index].is_none().then_some(0));
         }
         pairing
@@ -134,20 +191,38 @@ impl Differ<'_> {
 
     /// A list's computed attributes keep their index while its blocks move. `displaced` stood at
     /// this block's new index.
-    fn excuse_left_behind(&self, block: &mut Node, after: &Value, displaced: Option<&Value>, place: Place) {
+    fn excuse_left_behind(
+        &self,
+        block: &mut DiffNode,
+        after: &Value,
+        displaced: Option<&Value>,
+        place: Place,
+    ) {
         let is_list = place.field.kind == Kind::List || (place.field.varies && !self.is_recent);
-        if !is_list || self.is_refresh || block.status != Status::Changed || block.shape != Shape::Block {
+        if !is_list
+            || self.is_refresh
+            || block.status != Status::Changed
+            || block.shape != Shape::Block
+        {
             return;
         }
-        for child in block.children.iter_mut().filter(|child| child.status.is_real()) {
-            let is_computed = place.field.field(&child.name).source == Source::Computed;
-            if is_computed && after.get(&child.name) == displaced.unwrap_or(&NULL).get(&child.name) {
-                child.each_mut(&mut |part| {
+        for child in block
+            .children
+            .iter_mut()
+            .filter(|child| child.status.is_real())
+        {
+            let Some(name) = child.name.text() else {
+                continue;
+            };
+            let is_computed = place.field.field(name).source == Source::Computed;
+            if is_computed && after.get(name) == displaced.unwrap_or(&NULL).get(name) {
+                child.edit_all(&mut |part| {
                     if part.status != Status::Unchanged {
-                        *part = Node {
-                            planned: Some(part.status),
-                            moved: false,
-                            ..spurious(std::mem::take(part), Reason::StaysAtIndex)
+                        let (planned, moved) = (Some(part.status), false);
+                        *part = DiffNode {
+                            planned,
+                            moved,
+                            ..std::mem::take(part).spurious(Reason::StaysAtIndex)
                         };
                     }
                 });
@@ -158,9 +233,19 @@ impl Differ<'_> {
 }
 
 /// Whether an attribute that is compared by index has another value at some index.
-fn has_pinned_shift([before, after]: Sides, place: Place) -> bool {
-    let mut pinned = place.field.fields.iter().flat_map(|fields| fields.iter()).filter(|(_, field)| field.pinned);
-    pinned.any(|(name, _)| before.iter().zip(after).any(|(old, new)| old.get(name) != new.get(name)))
+fn has_pinned_shift(Sides { before, after }: Elements, place: Place) -> bool {
+    let mut pinned = place
+        .field
+        .fields
+        .iter()
+        .flat_map(|fields| fields.iter())
+        .filter(|(_, field)| field.pinned);
+    pinned.any(|(name, _)| {
+        before
+            .iter()
+            .zip(after)
+            .any(|(old, new)| old.get(name) != new.get(name))
+    })
 }
 
 /// Unique names for the elements of one collection.
@@ -170,12 +255,24 @@ struct Labels {
 }
 
 impl Labels {
-    /// The name, and whether it stands in for a masked one.
-    fn next(&mut self, key: Option<&Value>) -> (String, bool) {
+    /// `key` is the value that names the element, if it has one.
+    fn next(&mut self, key: Option<&Value>) -> Name {
         self.issued += 1;
-        let name = key.and_then(|key| key.text().map(str::to_owned).or_else(|| Some(key.integer()?.to_string())));
-        let Some(name) = name else { return (format!("#{}", self.issued), key.is_some_and(|key| !key.is_open())) };
-        let uses = self.uses.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        (if *uses == 1 { name } else { format!("{name} ({uses})") }, false)
+        let Some(key) = key else {
+            return Name::Number(self.issued);
+        };
+        let name = match (key.text(), key.integer()) {
+            (Some(text), _) => text.to_owned(),
+            (_, Some(number)) => number.to_string(),
+            _ if key.is_open() => return Name::Number(self.issued),
+            _ => return Name::Masked(self.issued),
+        };
+        let uses = self.uses.entry(name.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 {
+            Name::Own(name)
+        } else {
+            Name::Repeated(name, *uses)
+        }
     }
 }

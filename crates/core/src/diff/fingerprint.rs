@@ -2,16 +2,20 @@
 //! routes: a verdict always comes from comparing the values themselves.
 
 use super::{Differ, Place};
+use crate::model::value::{Value, hash};
 use crate::schema::Content;
-use crate::value::{Value, hash};
 
 impl Differ<'_> {
     pub fn fingerprint(&self, value: &Value, place: Place) -> u64 {
         if value.is_list() {
-            let items = value.items().iter().map(|item| self.fingerprint(item, place.element()));
-            return match self.order_counts(value.items(), place) {
-                true => items.fold(hash("list"), |so_far, item| hash((so_far, item))),
-                false => hash(items.fold(0, u64::wrapping_add)),
+            let items = value
+                .items()
+                .iter()
+                .map(|item| self.fingerprint(item, place.element()));
+            return if self.order_counts(value.items(), place) {
+                items.fold(hash("list"), |so_far, item| hash((so_far, item)))
+            } else {
+                hash(items.fold(0, u64::wrapping_add))
             };
         }
         if value.is_object() {
@@ -22,7 +26,8 @@ impl Differ<'_> {
         {
             return self.fingerprint(&document, place.document());
         }
-        self.azure_id(value, place).map_or_else(|| value.scalar_hash(), |id| id.folded_hash())
+        self.caseless_id(value, place)
+            .map_or_else(|| value.scalar_hash(), |id| id.folded_hash())
     }
 
     /// An object's fingerprint with some attributes left out.
@@ -41,9 +46,14 @@ impl Differ<'_> {
         if place.is_computed {
             return false;
         }
-        let mut found =
-            value.is_unknown() || value.items().iter().any(|item| self.has_unknown_input(item, place.element()));
-        self.each_meaningful(value, place, |_, member, inner| found = found || self.has_unknown_input(member, inner));
+        let mut found = value.is_unknown()
+            || value
+                .items()
+                .iter()
+                .any(|item| self.has_unknown_input(item, place.element()));
+        self.each_meaningful(value, place, |_, member, inner| {
+            found = found || self.has_unknown_input(member, inner)
+        });
         found
     }
 
@@ -52,13 +62,20 @@ impl Differ<'_> {
         if !value.is_collection() || value.is_empty() {
             found.push(hash((path, self.fingerprint(value, place))));
         }
-        value.items().iter().for_each(|item| self.features(item, place.element(), path, found));
+        for item in value.items() {
+            self.features(item, place.element(), path, found);
+        }
         self.each_meaningful(value, place, |name, member, inner| {
             self.features(member, inner, hash((path, name)), found)
         });
     }
 
-    fn each_meaningful(&self, object: &Value, place: Place, mut visit: impl FnMut(&str, &Value, Place)) {
+    fn each_meaningful(
+        &self,
+        object: &Value,
+        place: Place,
+        mut visit: impl FnMut(&str, &Value, Place),
+    ) {
         let (is_block, element) = (place.is_block(), place.field.map_element());
         for (name, member) in object.members() {
             if is_block && (member.is_null() || (self.is_legacy && member.is_blank())) {
@@ -75,7 +92,12 @@ impl Differ<'_> {
 /// Equal only for values that are the same to the letter.
 pub(super) fn exact(value: &Value) -> u64 {
     let items = value.items().iter().map(exact);
-    let members = value.members().iter().map(|(name, member)| hash((name, exact(member))));
+    let members = value
+        .members()
+        .iter()
+        .map(|(name, member)| hash((name, exact(member))));
     let kind = hash((value.scalar_hash(), value.is_list(), value.is_object()));
-    items.chain(members).fold(kind, |so_far, part| hash((so_far, part)))
+    items
+        .chain(members)
+        .fold(kind, |so_far, part| hash((so_far, part)))
 }

@@ -17,9 +17,9 @@ mod show;
 pub(crate) use place::Place;
 
 use crate::mask::{self, Secrets};
-use crate::report::{Node, Reason, Shape, Status};
+use crate::model::value::{NULL, Value, aligned};
+use crate::model::{DiffNode, Name, Note, Reason, Shape, Sides, Status};
 use crate::schema::{Kind, Schema};
-use crate::value::{NULL, Value, aligned};
 
 /// How much of the tree is wanted.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +37,11 @@ pub(crate) enum Detail {
 impl Detail {
     /// The least detail that gives the same names and values for what differs.
     pub fn without_unchanged(self) -> Self {
-        if self == Self::Full { Self::Differences } else { self }
+        if self == Self::Full {
+            Self::Differences
+        } else {
+            self
+        }
     }
 }
 
@@ -86,7 +90,10 @@ impl<'d> Differ<'d> {
     }
 
     pub fn for_refresh(self) -> Self {
-        Self { is_refresh: true, ..self }
+        Self {
+            is_refresh: true,
+            ..self
+        }
     }
 
     pub fn is_recent(&self) -> bool {
@@ -98,41 +105,51 @@ impl<'d> Differ<'d> {
     }
 
     /// The resource's attributes and block types. A null side is a resource that does not exist.
-    pub fn resource(&self, before: &Value, after: &Value) -> Vec<Node> {
+    pub fn resource(&self, before: &Value, after: &Value) -> Vec<DiffNode> {
         let exists = |side| Some(side).filter(|side: &&Value| !side.is_null());
         match self.compare(exists(before), exists(after), self.root()) {
             node if node.shape == Shape::Block => node.children,
             node if node.status == Status::Unchanged => Vec::new(),
-            node => vec![Node { name: "(whole object)".to_owned(), ..node }],
+            node => vec![node.named(Name::WholeObject)],
         }
     }
 
     /// `None` is a side on which the thing does not exist, which is more than its being null.
-    fn compare(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+    fn compare(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> DiffNode {
         let mut node = match (before, after) {
-            (Some(before), Some(after)) if self.detail < Detail::Full && before == after => Node::default(),
+            (Some(before), Some(after)) if self.detail < Detail::Full && before == after => {
+                DiffNode::default()
+            }
             (Some(before), Some(after)) => self.both(before, after, place),
-            (None, None) => Node::default(),
+            (None, None) => DiffNode::default(),
             _ => self.structure(before, after, place),
         };
         self.collapse_if_masked(&mut node, before, after);
         node
     }
 
-    fn both(&self, before: &Value, after: &Value, place: Place) -> Node {
+    fn both(&self, before: &Value, after: &Value, place: Place) -> DiffNode {
         if after.is_unknown() || before.is_unknown() {
             let is_recomputed = place.is_computed && !self.is_literal;
             let node = self.leaf(Status::Unknown, Some(before), Some(after), place);
-            return if is_recomputed { spurious(node, Reason::Recomputed) } else { node };
+            return if is_recomputed {
+                node.spurious(Reason::Recomputed)
+            } else {
+                node
+            };
         }
         if !before.is_collection() && before == after {
             return self.leaf(Status::Unchanged, Some(before), Some(after), place);
         }
         if let Some(reason) = self.excuse(before, after, place) {
-            return spurious(self.leaf(Status::Changed, Some(before), Some(after), place), reason);
+            return self
+                .leaf(Status::Changed, Some(before), Some(after), place)
+                .spurious(reason);
         }
         match (before, after) {
-            _ if !before.is_collection() && !after.is_collection() => self.scalars(before, after, place),
+            _ if !before.is_collection() && !after.is_collection() => {
+                self.scalars(before, after, place)
+            }
             (null, empty) | (empty, null) if null.is_null() && empty.is_empty() => {
                 self.leaf(Status::Changed, Some(before), Some(after), place)
             }
@@ -145,21 +162,24 @@ impl<'d> Differ<'d> {
                 self.structure(Some(before), Some(after), place)
             }
             _ => {
-                let (old, new) = (self.compare(Some(before), None, place), self.compare(None, Some(after), place));
-                let children = vec![Node { name: "#1".to_owned(), ..old }, Node { name: "#2".to_owned(), ..new }];
-                Node {
+                let (old, new) = (
+                    self.compare(Some(before), None, place),
+                    self.compare(None, Some(after), place),
+                );
+                let children = vec![old.named(Name::Number(1)), new.named(Name::Number(2))];
+                DiffNode {
                     status: Status::Changed,
                     shape: Shape::Values,
-                    note: Some("its type changes".to_owned()),
+                    note: Some(Note::TypeChanges),
                     children,
-                    ..Node::default()
+                    ..DiffNode::default()
                 }
             }
         }
     }
 
     /// Two collections of one kind, or anything that is on one side only.
-    fn structure(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+    fn structure(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> DiffNode {
         let sample = after.or(before).unwrap_or(&NULL);
         if sample.is_list() {
             self.list(before, after, place)
@@ -170,44 +190,70 @@ impl<'d> Differ<'d> {
         }
     }
 
-    fn object(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
+    fn object(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> DiffNode {
         let (old, new) = (before.unwrap_or(&NULL), after.unwrap_or(&NULL));
         let (is_block, element) = (place.is_block(), place.field.map_element());
         let looks_like_block = is_block || (place.is_element && place.field.kind != Kind::Map);
-        let mut children = Vec::with_capacity(if self.detail >= Detail::Full { new.members().len() } else { 0 });
+        let mut children = Vec::with_capacity(if self.detail >= Detail::Full {
+            new.members().len()
+        } else {
+            0
+        });
         for (name, old_member, new_member) in
             aligned(old, new).filter(|(name, ..)| !place.is_root() || (self.wanted)(name))
         {
             let inner = place.member(name, element.as_ref());
+            let members = Sides::new(old_member, new_member);
             let child = if is_block {
-                self.attribute([before, after], [old_member, new_member], inner)
+                self.attribute(Sides::new(before, after), members, inner)
             } else {
-                Some(self.entry(name, [old_member, new_member], before.is_some(), place, inner))
+                Some(self.entry(name, members, before.is_some(), place, inner))
             };
-            let Some(mut child) =
-                child.filter(|child| self.detail >= Detail::Full || child.status != Status::Unchanged)
-            else {
+            let Some(child) = child else { continue };
+            if self.detail < Detail::Full && child.status == Status::Unchanged {
                 continue;
+            }
+            let holder = if old.is_open() { new } else { old };
+            let name = if mask::is_public_key(name, holder, looks_like_block, self.secrets) {
+                Name::Own(name.to_owned())
+            } else if self.detail == Detail::Revealed {
+                Name::Revealed(name.to_owned())
+            } else {
+                Name::Masked(children.len() + 1)
             };
-            let is_public = |object| mask::is_public_key(name, object, looks_like_block, self.secrets);
-            child.name_masked = !is_public(if old.is_open() { new } else { old });
-            child.name = match child.name_masked && self.detail != Detail::Revealed {
-                true => format!("#{}", children.len() + 1),
-                false => name.to_owned(),
-            };
-            children.push(child);
+            children.push(child.named(name));
         }
         if !is_block && old.members().is_empty() && new.members().is_empty() {
-            return self.leaf(presence(before, after).unwrap_or_default(), before, after, place);
+            return self.leaf(
+                presence(before, after).unwrap_or_default(),
+                before,
+                after,
+                place,
+            );
         }
-        parent(if looks_like_block { Shape::Block } else { Shape::Map }, children, presence(before, after))
+        parent(
+            if looks_like_block {
+                Shape::Block
+            } else {
+                Shape::Map
+            },
+            children,
+            presence(before, after),
+        )
     }
 
     /// In a block, an absent attribute is a null one, and one that was never set is not worth a row.
-    fn attribute(&self, blocks: [Option<&Value>; 2], members: [Option<&Value>; 2], place: Place) -> Option<Node> {
-        let [before, after] = [0, 1].map(|side| blocks[side].map(|_| members[side].unwrap_or(&NULL)));
-        let is_unset =
-            |value: &Value| value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block));
+    fn attribute(
+        &self,
+        blocks: Sides<Option<&Value>>,
+        members: Sides<Option<&Value>>,
+        place: Place,
+    ) -> Option<DiffNode> {
+        let Sides { before, after } =
+            Sides::from_fn(|side| blocks[side].map(|_| members[side].unwrap_or(&NULL)));
+        let is_unset = |value: &Value| {
+            value.is_null() || (value.is_empty() && (self.is_legacy || place.field.is_block))
+        };
         let is_idle = match (before, after) {
             (Some(before), Some(after)) => {
                 (before.is_null() || (before.is_empty() && place.field.is_block)) && before == after
@@ -220,17 +266,22 @@ impl<'d> Differ<'d> {
     fn entry(
         &self,
         key: &str,
-        [before, after]: [Option<&Value>; 2],
+        Sides { before, after }: Sides<Option<&Value>>,
         map_existed: bool,
         map: Place,
         place: Place,
-    ) -> Node {
+    ) -> DiffNode {
         let node = self.compare(before, after, place);
         let is_new_key = before.is_none() && map_existed && !self.is_refresh && !self.is_literal;
         let mut mirrors = map.field.mirrors.iter().filter(|mirror| mirror.key == key);
         match after {
-            Some(value) if is_new_key && mirrors.any(|mirror| mirror.agrees(value, self.planned)) => {
-                Node { planned: Some(Status::Added), ..spurious(node, Reason::MirroredSetting) }
+            Some(value)
+                if is_new_key && mirrors.any(|mirror| mirror.agrees(value, self.planned)) =>
+            {
+                DiffNode {
+                    planned: Some(Status::Added),
+                    ..node.spurious(Reason::MirroredSetting)
+                }
             }
             _ => node,
         }
@@ -246,16 +297,16 @@ fn presence(before: Option<&Value>, after: Option<&Value>) -> Option<Status> {
     }
 }
 
-fn parent(shape: Shape, mut children: Vec<Node>, presence: Option<Status>) -> Node {
+fn parent(shape: Shape, mut children: Vec<DiffNode>, presence: Option<Status>) -> DiffNode {
     children.shrink_to_fit();
-    let mut node = Node { shape, children, ..Node::default() };
+    let mut node = DiffNode {
+        shape,
+        children,
+        ..DiffNode::default()
+    };
     match presence {
         Some(status) => node.status = status,
         None => node.settle(),
     }
     node
-}
-
-fn spurious(node: Node, reason: Reason) -> Node {
-    Node { status: Status::Spurious, reason: Some(reason), note: None, ..node }
 }

@@ -70,10 +70,20 @@ impl<'p> Place<'p> {
     }
 
     pub fn element(&self) -> Self {
-        Self { is_element: true, is_in_collection: self.is_in_collection || !self.field.single, ..*self }
+        Self {
+            is_element: true,
+            is_in_collection: self.is_in_collection || !self.field.single,
+            ..*self
+        }
     }
 
     pub(super) fn document(&self) -> Self {
-        Self { field: self.field.document(), is_element: false, is_verbatim: true, is_in_document: true, ..*self }
+        Self {
+            field: self.field.document(),
+            is_element: false,
+            is_verbatim: true,
+            is_in_document: true,
+            ..*self
+        }
     }
 }

@@ -1,67 +1,101 @@
-//! Values as they may be shown. Nothing else in the diff turns a value into text.
+//! Values as they may be shown. Nothing else in the diff takes anything out of a value.
 
 use super::{Detail, Differ, Place};
 use crate::mask;
-use crate::report::{Node, Shape, Shown, Status};
-use crate::value::{Revealed, Value};
+use crate::model::value::{Revealed, Value};
+use crate::model::{DiffNode, Leaf, Shape, Status};
 
 impl Differ<'_> {
-    pub(super) fn leaf(&self, status: Status, before: Option<&Value>, after: Option<&Value>, place: Place) -> Node {
-        let mut node = Node { status, ..Node::default() };
+    pub(super) fn leaf(
+        &self,
+        status: Status,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        place: Place,
+    ) -> DiffNode {
+        let mut node = DiffNode {
+            status,
+            ..DiffNode::default()
+        };
         if self.detail > Detail::Statuses {
             // Masks are shared by name and position; this covers pairs that were found otherwise.
-            let is_masked = [before, after].into_iter().flatten().any(|value| !value.is_open());
-            node.before = before.map(|value| self.show(value, is_masked, place));
-            node.after = after.filter(|_| status != Status::Unchanged).map(|value| self.show(value, is_masked, place));
+            let is_masked = [before, after]
+                .into_iter()
+                .flatten()
+                .any(|value| !value.is_open());
+            node.values.before = before.map(|value| self.show(value, is_masked, place));
+            if status != Status::Unchanged {
+                node.values.after = after.map(|value| self.show(value, is_masked, place));
+            }
         }
         node
     }
 
-    fn show(&self, value: &Value, is_masked: bool, place: Place) -> Shown {
+    fn show(&self, value: &Value, is_masked: bool, place: Place) -> Leaf {
         if value.is_unknown() {
-            return Shown::Unknown;
+            return Leaf::Unknown;
         }
         if (is_masked || !value.is_open()) && self.detail != Detail::Revealed {
-            return Shown::Masked;
+            return Leaf::Masked;
         }
         match value.reveal() {
-            Some(Revealed::Text(text)) => Shown::Text(text.to_owned()),
-            Some(Revealed::Literal(text)) => Shown::Literal(text.into_owned()),
-            None if value.is_null() => Shown::Null,
-            None if value.is_list() => Shown::Literal(self.inline_list(value, place)),
-            None => Shown::Literal(self.inline_object(value, place)),
+            Some(Revealed::Text(text)) => Leaf::Text(text.to_owned()),
+            Some(Revealed::Literal(text)) => Leaf::Literal(text.into_owned()),
+            None if value.is_null() => Leaf::Null,
+            None if value.is_list() => self.show_list(value, place),
+            None => self.show_object(value, place),
         }
     }
 
     /// Named blocks are given by their names alone.
-    fn inline_list(&self, list: &Value, place: Place) -> String {
+    fn show_list(&self, list: &Value, place: Place) -> Leaf {
         let key = place.field.key_of(list.items().iter());
         let named = |item| key.and_then(|key| Value::member(item, key)).unwrap_or(item);
-        let items: Vec<String> =
-            list.items().iter().map(|item| self.show(named(item), false, place.element()).to_string()).collect();
-        format!("[{}]", items.join(", "))
+        Leaf::List(
+            list.items()
+                .iter()
+                .map(|item| self.show(named(item), false, place.element()))
+                .collect(),
+        )
     }
 
-    fn inline_object(&self, object: &Value, place: Place) -> String {
-        let shown = object.members().iter().filter(|(_, member)| !place.is_block() || member.is_set());
-        let members = shown.map(|(name, member)| {
-            let is_public = mask::is_public_key(name, object, place.is_block(), self.secrets);
-            let label = if is_public || self.detail == Detail::Revealed { name } else { mask::MASKED };
-            format!("{label} = {}", self.show(member, false, place.member(name, None)))
-        });
-        format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
+    fn show_object(&self, object: &Value, place: Place) -> Leaf {
+        let mut members = Vec::new();
+        for (name, member) in object.members() {
+            if place.is_block() && !member.is_set() {
+                continue;
+            }
+            let is_shown = self.detail == Detail::Revealed
+                || mask::is_public_key(name, object, place.is_block(), self.secrets);
+            members.push((
+                is_shown.then(|| name.to_string()),
+                self.show(member, false, place.member(name, None)),
+            ));
+        }
+        Leaf::Object(members)
     }
 
     /// A masked collection of which nothing may be named is one masked value.
-    pub(super) fn collapse_if_masked(&self, node: &mut Node, before: Option<&Value>, after: Option<&Value>) {
-        let is_masked = [before, after].into_iter().flatten().any(|value| value.is_collection() && !value.is_open());
-        let is_nameless = || {
-            node.shape == Shape::Values
-                || (node.shape == Shape::Map && node.children.iter().all(|child| child.name_masked))
-        };
-        if is_masked && self.detail != Detail::Revealed && is_nameless() {
-            node.before = before.map(|_| Shown::Masked);
-            node.after = after.filter(|_| node.status != Status::Unchanged).map(|_| Shown::Masked);
+    pub(super) fn collapse_if_masked(
+        &self,
+        node: &mut DiffNode,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) {
+        let is_masked = [before, after]
+            .into_iter()
+            .flatten()
+            .any(|value| value.is_collection() && !value.is_open());
+        if !is_masked || self.detail == Detail::Revealed {
+            return;
+        }
+        let has_only_masked_keys =
+            node.shape == Shape::Map && node.children.iter().all(|child| child.name.is_masked());
+        if node.shape == Shape::Values || has_only_masked_keys {
+            node.values.before = before.map(|_| Leaf::Masked);
+            node.values.after = after
+                .filter(|_| node.status != Status::Unchanged)
+                .map(|_| Leaf::Masked);
             node.shape = Shape::Value;
             node.children.clear();
         }

@@ -6,7 +6,6 @@
 mod configuration;
 mod lifecycle;
 mod marks;
-mod narrowest;
 mod resolve;
 mod syntax;
 mod what_if;
@@ -14,13 +13,10 @@ mod what_if;
 pub(crate) use configuration::{Configuration, InForce, TfFile};
 pub(crate) use lifecycle::lifecycle;
 pub(crate) use marks::{mark_ignored, note_kept};
-pub use narrowest::{Offer, narrowest_rule};
-pub(crate) use what_if::{Outcome, Subject};
+pub use syntax::join_lists;
+pub(crate) use what_if::{Outcome, Trial};
 
-use crate::plan::{Path, Plan};
-use crate::report::{Finding, Refusal};
-use crate::schema::Schema;
-use crate::value::Value;
+use crate::model::{Finding, Path};
 
 #[derive(Clone)]
 pub(crate) struct Rule {
@@ -41,35 +37,42 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    /// `objects` are the resource before and after, which show the attributes that it has.
-    pub fn read(list: &str, plan: &Plan, schema: &Schema, objects: [&Value; 2]) -> Result<Self, Refusal> {
-        resolve::rules(list, syntax::parse(list)?, plan, schema, objects)
-    }
-
     /// These rules and those paths, without any that another covers.
     pub fn with(&self, paths: impl IntoIterator<Item = Path>) -> Self {
         let mut merged = self.clone();
         for path in paths {
             if !merged.cover(&path) {
-                merged.rules.retain(|rule| !rule.path.as_ref().is_some_and(|narrower| path.covers(narrower)));
-                merged.rules.push(Rule { text: path.to_string(), path: Some(path) });
+                merged.rules.retain(|rule| {
+                    !rule
+                        .path
+                        .as_ref()
+                        .is_some_and(|narrower| path.covers(narrower))
+                });
+                merged.rules.push(Rule {
+                    text: path.to_string(),
+                    path: Some(path),
+                });
             }
         }
         merged
     }
 
     pub fn cover(&self, path: &Path) -> bool {
-        self.all || self.rules.iter().flat_map(|rule| &rule.path).any(|rule| rule.covers(path))
-    }
-
-    /// Whether a rule is about that attribute, or any part of it.
-    pub fn reach(&self, attribute: &str) -> bool {
-        self.all || self.rules.iter().flat_map(|rule| &rule.path).any(|rule| rule.root() == attribute)
+        self.all
+            || self
+                .rules
+                .iter()
+                .flat_map(|rule| &rule.path)
+                .any(|rule| rule.covers(path))
     }
 
     /// What follows `ignore_changes =`, on one line.
     pub fn list(&self) -> String {
         let texts: Vec<&str> = self.rules.iter().map(|rule| &*rule.text).collect();
-        if self.all { "all".to_owned() } else { format!("[{}]", texts.join(", ")) }
+        if self.all {
+            "all".to_owned()
+        } else {
+            format!("[{}]", texts.join(", "))
+        }
     }
 }

@@ -1,20 +1,21 @@
 //! The `after` that Terraform would plan with a list: the prior value, copied over each path.
 
-use super::Rules;
-use super::resolve::NO_EFFECT;
-use crate::plan::{Change, Path, Plan, Step};
-use crate::report::{Action, Finding, Severity};
+use super::resolve::{self, NO_EFFECT};
+use super::{Rules, syntax};
+use crate::input::{Change, Plan};
+use crate::mask::Versions;
+use crate::model::value::{NULL, Value, aligned};
+use crate::model::words::{code, some_of};
+use crate::model::{Action, Finding, Path, Refusal, Severity, Sides, Step};
 use crate::schema::{Schema, Source};
-use crate::value::{NULL, Value, aligned};
-use crate::words::{code, some_of};
 
 /// A planned change on which lists can be tried.
-pub(crate) struct Subject<'s, 'a> {
-    pub plan: &'a Plan,
-    pub change: &'a Change,
-    pub schema: &'s Schema,
-    pub before: &'s Value<'a>,
-    pub after: &'s Value<'a>,
+pub(crate) struct Trial<'s, 'a> {
+    plan: &'a Plan,
+    change: &'a Change,
+    schema: &'s Schema,
+    before: &'s Value<'a>,
+    after: &'s Value<'a>,
 }
 
 pub(crate) struct Outcome<'a> {
@@ -25,7 +26,32 @@ pub(crate) struct Outcome<'a> {
     pub placeholders: Vec<Path>,
 }
 
-impl<'a> Subject<'_, 'a> {
+impl<'s, 'a> Trial<'s, 'a> {
+    pub fn new(
+        plan: &'a Plan,
+        change: &'a Change,
+        schema: &'s Schema,
+        versions: &'s Versions<'a>,
+    ) -> Self {
+        Self {
+            plan,
+            change,
+            schema,
+            before: &versions.before,
+            after: &versions.planned,
+        }
+    }
+
+    /// Reads a list as Terraform would for this resource.
+    pub fn read(&self, list: &str) -> Result<Rules, Refusal> {
+        resolve::rules(
+            list,
+            syntax::parse(list)?,
+            self.plan,
+            self.schema,
+            Sides::new(self.before, self.after),
+        )
+    }
     pub fn what_if(&self, rules: &Rules) -> Outcome<'a> {
         let untouched = || Outcome {
             after: self.after.clone(),
@@ -41,9 +67,17 @@ impl<'a> Subject<'_, 'a> {
             }
         };
         match self.change.action {
-            Action::Create => return idle("Rules do not apply to a create.", "They count from the next plan on."),
+            Action::Create => {
+                return idle(
+                    "Rules do not apply to a create.",
+                    "They count from the next plan on.",
+                );
+            }
             Action::Delete | Action::Forget => {
-                return idle("Rules do not stop a resource from being removed.", "`prevent_destroy` does.");
+                return idle(
+                    "Rules do not stop a resource from being removed.",
+                    "`prevent_destroy` does.",
+                );
             }
             _ if !self.before.is_object() || !self.after.is_object() => return untouched(),
             _ => {}
@@ -71,15 +105,21 @@ impl<'a> Subject<'_, 'a> {
         let mut unreached = Vec::new();
         for path in rules.rules.iter().flat_map(|rule| &rule.path) {
             let copied = match path.0.split_last() {
-                Some((Step::Key(key), map)) => self.copy_key(&Path(map.to_vec()), key, rules, outcome),
+                Some((Step::Key(key), map)) => {
+                    self.copy_key(&Path(map.to_vec()), key, rules, outcome)
+                }
                 _ => self.copy_value(path, &mut outcome.after),
             };
-            unreached.extend(copied.is_none().then(|| code(path)));
+            if copied.is_none() {
+                unreached.push(code(path));
+            }
         }
         self.carry_to_followers(&mut outcome.after);
         if !unreached.is_empty() {
-            let message =
-                format!("Terraform skips {}: that place is missing or unknown on one side.", some_of(&unreached, 5));
+            let message = format!(
+                "Terraform skips {}: that place is missing or unknown on one side.",
+                some_of(&unreached, 5)
+            );
             outcome.warnings.push(Finding::new(
                 NO_EFFECT,
                 Severity::Warning,
@@ -94,7 +134,9 @@ impl<'a> Subject<'_, 'a> {
                 some_of(&keys, 5)
             );
             let cure = "Give each such key a placeholder value in the configuration, or upgrade Terraform.";
-            outcome.warnings.push(Finding::new(NO_EFFECT, Severity::Warning, message, cure));
+            outcome
+                .warnings
+                .push(Finding::new(NO_EFFECT, Severity::Warning, message, cure));
         }
     }
 
@@ -108,14 +150,24 @@ impl<'a> Subject<'_, 'a> {
         Some(())
     }
 
-    fn copy_key(&self, map: &Path, key: &str, rules: &Rules, outcome: &mut Outcome<'a>) -> Option<()> {
+    fn copy_key(
+        &self,
+        map: &Path,
+        key: &str,
+        rules: &Rules,
+        outcome: &mut Outcome<'a>,
+    ) -> Option<()> {
         let prior = map.find(self.before)?.member(key);
-        let planned = map.find_mut(&mut outcome.after).filter(|planned| !planned.is_unknown())?;
+        let planned = map
+            .find_mut(&mut outcome.after)
+            .filter(|planned| !planned.is_unknown())?;
         let is_configured = planned.member(key).is_some();
         if self.plan.is_before([0, 14, 0]) {
             prior?;
             if !is_configured {
-                outcome.placeholders.push(Path([&map.0[..], &[Step::Key(key.to_owned())]].concat()));
+                outcome
+                    .placeholders
+                    .push(Path([&map.0[..], &[Step::Key(key.to_owned())]].concat()));
                 if !rules.assume_placeholders {
                     return Some(());
                 }
@@ -127,10 +179,23 @@ impl<'a> Subject<'_, 'a> {
 
     /// The provider works a map such as `tags_all` out from the one that it follows.
     fn carry_to_followers(&self, after: &mut Value<'a>) {
-        for (name, field) in self.schema.root.fields.iter().flat_map(|fields| fields.iter()) {
-            let Some(source) = field.follows else { continue };
+        for (name, field) in self
+            .schema
+            .root
+            .fields
+            .iter()
+            .flat_map(|fields| fields.iter())
+        {
+            let Some(source) = field.follows else {
+                continue;
+            };
             let (planned, kept) = (self.after.get(source), after.get(source).clone());
-            let Some(follower) = after.member_mut(name).filter(|follower| !follower.is_unknown()) else { continue };
+            let Some(follower) = after
+                .member_mut(name)
+                .filter(|follower| !follower.is_unknown())
+            else {
+                continue;
+            };
             for (key, ..) in aligned(planned, &kept).filter(|(_, planned, kept)| planned != kept) {
                 follower.set_member(key, self.before.get(name).member(key).cloned());
             }
@@ -139,9 +204,14 @@ impl<'a> Subject<'_, 'a> {
 
     fn averts_replace(&self, after: &Value) -> bool {
         let forcing = self.plan.replace_paths(self.change).unwrap_or_default();
-        let is_forced_by_values =
-            self.change.reason.as_deref().is_none_or(|reason| reason == "replace_because_cannot_update");
-        let is_kept = |path: &Path| path.find(after).unwrap_or(&NULL) == path.find(self.before).unwrap_or(&NULL);
+        let is_forced_by_values = self
+            .change
+            .reason
+            .as_deref()
+            .is_none_or(|reason| reason == "replace_because_cannot_update");
+        let is_kept = |path: &Path| {
+            path.find(after).unwrap_or(&NULL) == path.find(self.before).unwrap_or(&NULL)
+        };
         is_forced_by_values && !forcing.is_empty() && forcing.iter().all(is_kept)
     }
 
@@ -150,9 +220,10 @@ impl<'a> Subject<'_, 'a> {
         let expressions = self.plan.expressions(self.change);
         for (name, planned) in after.members_mut() {
             let (prior, source) = (self.before.get(name), self.schema.root.field(name).source);
-            let is_unconfigured = name == "id" || (expressions.is_object() && expressions.member(name).is_none());
-            let is_filled_in =
-                planned.is_unknown() && (source == Source::Computed || (is_unconfigured && source == Source::Either));
+            let is_unconfigured =
+                name == "id" || (expressions.is_object() && expressions.member(name).is_none());
+            let is_filled_in = planned.is_unknown()
+                && (source == Source::Computed || (is_unconfigured && source == Source::Either));
             if is_filled_in || (self.schema.is_legacy() && planned.is_null() && prior.is_zero()) {
                 *planned = prior.clone();
             }

@@ -5,10 +5,10 @@ use foldhash::HashSet;
 
 use super::rules::Rules;
 use super::{names, shapes};
-use crate::Error;
-use crate::plan::{Change, Plan};
+use crate::input::Plan;
+use crate::model::Error;
+use crate::model::value::{Secrecy, Value, hash};
 use crate::schema::{Field, Schemas};
-use crate::value::{Secrecy, Value, hash};
 
 /// A shorter match could be an accident.
 const SHORTEST_COPY: usize = 8;
@@ -25,31 +25,39 @@ pub(crate) struct Secrets {
 
 impl Secrets {
     /// Reads every value of the plans, so it also refuses those that cannot be read.
-    /// `at_hand` is a change whose before, after and saved state are read already.
     pub fn gather<'p>(
         plans: impl IntoIterator<Item = &'p Plan>,
         schemas: &Schemas,
-        at_hand: Option<(&Change, Vec<&mut Value>)>,
     ) -> Result<Self, Error> {
         let mut harvest = Harvest::default();
-        let at_hand = at_hand.map(|(change, versions)| {
-            let schema = schemas.of(&change.resource_type);
-            versions.into_iter().for_each(|version| Rules::harvesting(&mut harvest).apply(version, &schema.root));
-            change
-        });
         for plan in plans {
-            harvest.plan(plan, schemas, at_hand).map_err(|error| error.in_file(&plan.name))?;
+            harvest
+                .plan(plan, schemas)
+                .map_err(|error| error.in_file(&plan.name))?;
         }
         if harvest.long.is_empty() {
-            return Ok(Self { finder: None, short: harvest.short });
+            return Ok(Self {
+                finder: None,
+                short: harvest.short,
+            });
         }
         let kind = (harvest.long.len() > 100).then_some(AhoCorasickKind::ContiguousNFA);
-        let finder = AhoCorasick::builder().kind(kind).build(&harvest.long).map_err(|_| Error::TooLarge)?;
-        Ok(Self { finder: Some(finder), short: harvest.short })
+        let finder = AhoCorasick::builder()
+            .kind(kind)
+            .build(&harvest.long)
+            .map_err(|_| Error::TooLarge)?;
+        Ok(Self {
+            finder: Some(finder),
+            short: harvest.short,
+        })
     }
 
     pub(super) fn occur_in(&self, text: &str) -> bool {
-        text.len() >= SHORTEST_COPY && self.finder.as_ref().is_some_and(|finder| finder.is_match(text))
+        text.len() >= SHORTEST_COPY
+            && self
+                .finder
+                .as_ref()
+                .is_some_and(|finder| finder.is_match(text))
     }
 
     pub(super) fn include_short(&self, text: &str) -> bool {
@@ -95,7 +103,9 @@ impl Harvest {
         if let Some(scalar) = value.reveal() {
             self.add(scalar.as_str());
         }
-        value.children().for_each(|child| self.add_all(child));
+        for child in value.children() {
+            self.add_all(child);
+        }
     }
 
     fn search(&mut self, mut value: Value, field: &Field) {
@@ -113,13 +123,17 @@ impl Harvest {
         self.search(value, Field::plain());
     }
 
-    fn plan(&mut self, plan: &Plan, schemas: &Schemas, at_hand: Option<&Change>) -> Result<(), Error> {
+    fn plan(&mut self, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
         let sources = &plan.sources;
         let declared = plan.value(&sources.root_variables)?;
         for (name, given) in plan.value(&sources.variable_values)?.members() {
             self.variable(name, declared.get(name), given.get("value"));
         }
-        for (variables, arguments) in sources.modules.iter().filter(|(variables, _)| !variables.is_empty()) {
+        for (variables, arguments) in sources
+            .modules
+            .iter()
+            .filter(|(variables, _)| !variables.is_empty())
+        {
             let arguments = plan.value(arguments)?;
             for (name, declaration) in plan.value(variables)?.members() {
                 self.variable(name, declaration, declaration.get("default"));
@@ -136,11 +150,19 @@ impl Harvest {
         }
         for change in &plan.changes {
             let schema = schemas.of(&change.resource_type);
-            let drift = change.drift.iter().flat_map(|drift| [&drift.before, &drift.after]);
-            let sides: Vec<_> = [&change.sides.before, &change.sides.after].into_iter().chain(drift).collect();
-            let done = if at_hand.is_some_and(|it| std::ptr::eq(it, change)) { 3 } else { 0 };
-            for (position, side) in sides.iter().enumerate().skip(done) {
-                if !sides[..position].iter().any(|earlier| plan.are_identical(earlier, side)) {
+            let drift = change
+                .drift
+                .iter()
+                .flat_map(|drift| [&drift.before, &drift.after]);
+            let sides: Vec<_> = [&change.sides.before, &change.sides.after]
+                .into_iter()
+                .chain(drift)
+                .collect();
+            for (position, side) in sides.iter().enumerate() {
+                if !sides[..position]
+                    .iter()
+                    .any(|earlier| plan.are_identical(earlier, side))
+                {
                     self.search(plan.object(change, side)?, &schema.root);
                 }
             }

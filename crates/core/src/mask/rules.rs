@@ -3,8 +3,8 @@
 use super::copies::{Harvest, Secrets};
 use super::names::{self, Says};
 use super::shapes;
+use crate::model::value::{Secrecy, Value};
 use crate::schema::Field;
-use crate::value::{Secrecy, Value};
 
 /// JSON inside a string is searched, and so is JSON inside that.
 const DOCUMENT_LEVELS: u8 = 2;
@@ -24,24 +24,23 @@ pub(super) struct Rules<'r> {
 
 impl<'r> Rules<'r> {
     pub fn masking(secrets: &'r Secrets) -> Self {
-        Self { copies: Some(secrets), harvest: None, documents_entered: 0 }
+        Self {
+            copies: Some(secrets),
+            harvest: None,
+            documents_entered: 0,
+        }
     }
 
     pub fn harvesting(harvest: &'r mut Harvest) -> Self {
-        Self { copies: None, harvest: Some(harvest), documents_entered: 0 }
+        Self {
+            copies: None,
+            harvest: Some(harvest),
+            documents_entered: 0,
+        }
     }
 
     pub fn apply(&mut self, value: &mut Value, field: &Field) {
         self.walk(value, field, Secrecy::Open);
-    }
-
-    /// Only the rules that go by what a value holds, whatever its name and place.
-    pub fn apply_to_texts(&mut self, value: &mut Value) {
-        value.items_mut().iter_mut().for_each(|item| self.apply_to_texts(item));
-        value.members_mut().for_each(|(_, member)| self.apply_to_texts(member));
-        if value.is_set() && !value.is_collection() {
-            self.scalar(value, Secrecy::Open);
-        }
     }
 
     /// `by_name` is how the names above this value want its strings hidden.
@@ -52,38 +51,59 @@ impl<'r> Rules<'r> {
         if !value.is_collection() {
             return self.scalar(value, by_name);
         }
-        if let Some(harvest) = self.harvest.as_mut().filter(|_| value.secrecy() == Secrecy::Secret) {
+        if let Some(harvest) = self
+            .harvest
+            .as_mut()
+            .filter(|_| value.secrecy() == Secrecy::Secret)
+        {
             harvest.add_members(value);
         }
-        value.items_mut().iter_mut().for_each(|item| self.walk(item, field, by_name));
+        for item in value.items_mut().iter_mut() {
+            self.walk(item, field, by_name);
+        }
         if value.is_object() {
             self.members(value, field, by_name);
         }
     }
 
     fn members(&mut self, object: &mut Value, field: &Field, by_name: Secrecy) {
-        let by_label = object.members().iter().find(|(name, _)| is_labelled(name)).and_then(|_| {
-            let says = |label: &str, wanted| {
-                object.get(label).sealed().is_some_and(|it| it.satisfies(|it| names::says(it) == wanted))
-            };
-            [Says::Secret, Says::MaybeSecret].into_iter().find(|wanted| LABELS.iter().any(|label| says(label, *wanted)))
-        });
+        let by_label = object
+            .members()
+            .iter()
+            .find(|(name, _)| is_labelled(name))
+            .and_then(|_| {
+                let says = |label: &str, wanted| {
+                    object
+                        .get(label)
+                        .sealed()
+                        .is_some_and(|it| it.satisfies(|it| names::says(it) == wanted))
+                };
+                [Says::Secret, Says::MaybeSecret]
+                    .into_iter()
+                    .find(|wanted| LABELS.iter().any(|label| says(label, *wanted)))
+            });
         let element = field.map_element();
         for (name, member) in object.members_mut() {
             let inner = element.as_ref().unwrap_or_else(|| field.field(name));
             if !member.is_set() && !inner.sensitive {
                 continue;
             }
-            let says = by_label.filter(|_| is_labelled(name)).unwrap_or_else(|| names::says(name));
+            let says = by_label
+                .filter(|_| is_labelled(name))
+                .unwrap_or_else(|| names::says(name));
             let by_name = match says {
                 Says::Pointer if !member.is_object() => Secrecy::Open,
                 Says::Secret if !member.is_collection() => Secrecy::Secret,
                 Says::Secret | Says::MaybeSecret => Secrecy::Covered,
                 Says::Nothing | Says::Pointer => by_name.min(Secrecy::Covered),
             };
-            if name == "app_settings" {
-                let settings = member.members_mut().filter(|(key, _)| !names::is_harmless_setting(key));
-                settings.for_each(|(_, setting)| setting.hide(Secrecy::Covered));
+            if names::is_settings_map(name) {
+                let settings = member
+                    .members_mut()
+                    .filter(|(key, _)| !names::is_harmless_setting(key));
+                for (_, setting) in settings {
+                    setting.hide(Secrecy::Covered);
+                }
             }
             self.walk(member, inner, by_name);
         }
@@ -92,14 +112,18 @@ impl<'r> Rules<'r> {
     fn scalar(&mut self, value: &mut Value, by_name: Secrecy) {
         let is_text = value.sealed().is_some();
         let inside = self.document(value);
-        let Some(revealed) = value.reveal() else { return };
+        let Some(revealed) = value.reveal() else {
+            return;
+        };
         let text = revealed.as_str();
         let mut secrecy = if is_text { by_name } else { Secrecy::Open };
         if let Some(harvest) = &mut self.harvest {
             if secrecy.max(value.secrecy()) == Secrecy::Secret {
                 harvest.add(text);
             }
-            shapes::secret_parts(text).for_each(|part| harvest.add(part));
+            for part in shapes::secret_parts(text) {
+                harvest.add(part);
+            }
         }
         if inside == Some(Secrecy::Partial) {
             secrecy = secrecy.max(Secrecy::Partial);
@@ -111,13 +135,19 @@ impl<'r> Rules<'r> {
 
     /// For a string that holds JSON, whether any part of that is masked.
     fn document(&mut self, value: &Value) -> Option<Secrecy> {
-        let mut document = value.document().filter(|_| self.documents_entered < DOCUMENT_LEVELS)?;
+        let mut document = value
+            .document()
+            .filter(|_| self.documents_entered < DOCUMENT_LEVELS)?;
         if value.secrecy() == Secrecy::Secret {
             document.hide(Secrecy::Secret);
         }
         self.documents_entered += 1;
         self.apply(&mut document, Field::plain());
         self.documents_entered -= 1;
-        Some(if document.any(&|part| !part.is_open()) { Secrecy::Partial } else { Secrecy::Open })
+        Some(if document.any(&|part| !part.is_open()) {
+            Secrecy::Partial
+        } else {
+            Secrecy::Open
+        })
     }
 }

@@ -25,7 +25,11 @@ impl Counts {
         for node in nodes {
             let before = counts;
             for child in node.children.iter().filter(|_| node.is_group()) {
-                counts.add(if child.moved { Status::Changed } else { child.status });
+                counts.add(if child.moved {
+                    Status::Changed
+                } else {
+                    child.status
+                });
             }
             if counts == before {
                 counts.add(node.status);
@@ -54,7 +58,17 @@ impl Counts {
     /// The counts that are not zero.
     pub fn by_status(&self) -> impl Iterator<Item = (Status, usize)> + use<> {
         use Status::{Added, Changed, Ignored, Removed, Spurious, Unknown};
-        let counts = [self.changed, self.removed, self.added, self.unknown, self.ignored, self.spurious];
-        [Changed, Removed, Added, Unknown, Ignored, Spurious].into_iter().zip(counts).filter(|(_, count)| *count > 0)
+        let counts = [
+            self.changed,
+            self.removed,
+            self.added,
+            self.unknown,
+            self.ignored,
+            self.spurious,
+        ];
+        [Changed, Removed, Added, Unknown, Ignored, Spurious]
+            .into_iter()
+            .zip(counts)
+            .filter(|(_, count)| *count > 0)
     }
 }

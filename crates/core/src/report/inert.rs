@@ -14,26 +14,40 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     text.chars()
-        .map(
-            |character| {
-                if is_active(character) { character.escape_default().to_string() } else { character.to_string() }
-            },
-        )
+        .map(|character| {
+            if is_active(character) {
+                character.escape_default().to_string()
+            } else {
+                character.to_string()
+            }
+        })
         .collect()
 }
 
 /// A Markdown code span, which may stand in a table.
 pub(super) fn span(text: &str) -> String {
     // A table reads `\|` before it reads the span, and a backslash before that would undo it.
-    let text = printable(text).replace('`', "\u{2cb}").replace('|', "\u{2223}");
-    if text.trim().is_empty() { String::new() } else { format!("`{text}`") }
+    let text = printable(text)
+        .replace('`', "\u{2cb}")
+        .replace('|', "\u{2223}");
+    if text.trim().is_empty() {
+        String::new()
+    } else {
+        format!("`{text}`")
+    }
 }
 
 /// A sentence in Markdown. What stands between backticks stays code, and the rest is escaped.
 pub(super) fn sentence(text: &str) -> String {
     text.split('`')
         .enumerate()
-        .map(|(position, part)| if position % 2 == 1 { span(part) } else { escaped(part) })
+        .map(|(position, part)| {
+            if position % 2 == 1 {
+                span(part)
+            } else {
+                escaped(part)
+            }
+        })
         .collect()
 }
 
@@ -49,9 +63,13 @@ fn escaped(text: &str) -> String {
             '>' => result.push_str("&gt;"),
             // A zero-width space keeps GitHub from making a mention, a reference, a link or an emoji.
             '@' | '#' => result.extend([character, '\u{200b}']),
-            ':' | '.' if is_inside_word || text[at..].starts_with("://") => result.extend([character, '\u{200b}']),
+            ':' | '.' if is_inside_word || text[at..].starts_with("://") => {
+                result.extend([character, '\u{200b}'])
+            }
             '_' if is_inside_word => result.push(character),
-            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => result.extend(['\\', character]),
+            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => {
+                result.extend(['\\', character])
+            }
             _ => result.push(character),
         }
     }

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use similar::{DiffOp, DiffTag};
 
 use super::{Node, Origin, Reason, Resource, Shape, Shown, Status, printable};
-use crate::edits::edits;
-use crate::words::{clipped, count, some_of};
+use crate::model::Sides;
+use crate::model::edits::{LineDiff, compare_lines};
+use crate::model::words::{clipped, count, some_of};
 
 /// Characters of one value on one line.
 const WIDTH: usize = 160;
-/// Lines of a multi-line value, beyond which the two sides are not compared line by line.
-const MOST_LINES: usize = 5_000;
 
 pub(super) struct Line {
     pub status: Status,
@@ -28,7 +27,10 @@ struct Lines {
 
 /// The lines for all that is real, unknown or ignored.
 pub(super) fn of(nodes: &[Node], resource: &Resource) -> Vec<Line> {
-    let mut lines = Lines { lines: Vec::new(), marks_own: resource.drift.iter().any(|node| node.status.is_real()) };
+    let mut lines = Lines {
+        lines: Vec::new(),
+        marks_own: resource.drift.iter().any(|node| node.status.is_real()),
+    };
     lines.nodes(nodes, 0, "", None);
     lines.lines
 }
@@ -43,30 +45,52 @@ impl Lines {
     }
 
     fn nodes(&mut self, nodes: &[Node], depth: usize, block_type: &str, parent: Option<&Node>) {
-        let is_pending =
-            |node: &Node| node.status == Status::Added && node.after == Some(Shown::Unknown) && !node.forces_replace;
-        for node in nodes.iter().filter(|node| (node.status <= Status::Ignored || node.moved) && !is_pending(node)) {
+        let is_pending = |node: &Node| {
+            node.status == Status::Added
+                && node.after == Some(Shown::Unknown)
+                && !node.forces_replace
+        };
+        for node in nodes
+            .iter()
+            .filter(|node| (node.status <= Status::Ignored || node.moved) && !is_pending(node))
+        {
             self.node(node, depth, block_type, parent);
         }
-        let pending: Vec<String> =
-            nodes.iter().filter(|node| is_pending(node)).map(|node| clipped(&node.name, WIDTH)).collect();
+        let pending: Vec<String> = nodes
+            .iter()
+            .filter(|node| is_pending(node))
+            .map(|node| clipped(&node.name, WIDTH))
+            .collect();
         if !pending.is_empty() {
-            self.push(Status::Added, depth, &format!("{} = {}", pending.join(", "), Shown::Unknown), "");
+            self.push(
+                Status::Added,
+                depth,
+                &format!("{} = {}", pending.join(", "), Shown::Unknown),
+                "",
+            );
         }
     }
 
     fn node(&mut self, node: &Node, depth: usize, block_type: &str, parent: Option<&Node>) {
         let mut remarks = node.remarks();
-        remarks
-            .extend((self.marks_own && node.origin == Some(Origin::Own)).then(|| Origin::Own.explanation().to_owned()));
+        if self.marks_own && node.origin == Some(Origin::Own) {
+            remarks.push(Origin::Own.explanation().to_owned());
+        }
         if let Some(parent) = parent {
             let said = parent.remarks();
             remarks.retain(|remark| {
-                !said.contains(remark) && (parent.origin != Some(Origin::Own) || remark != Origin::Own.explanation())
+                !said.contains(remark)
+                    && (parent.origin != Some(Origin::Own) || remark != Origin::Own.explanation())
             });
         }
-        let (remark, status) =
-            (remarks.join("; "), if node.moved { node.status.min(Status::Changed) } else { node.status });
+        let (remark, status) = (
+            remarks.join("; "),
+            if node.moved {
+                node.status.min(Status::Changed)
+            } else {
+                node.status
+            },
+        );
         let name = match parent.map(|parent| parent.shape) {
             Some(Shape::Values) if node.children.is_empty() => String::new(),
             _ if !block_type.is_empty() => format!("{block_type} {}", clipped(&node.name, WIDTH)),
@@ -75,8 +99,15 @@ impl Lines {
         if node.children.is_empty() {
             return self.value(node, status, depth, &name, &remark);
         }
-        let has_changed_blocks = node.children.iter().any(|block| block.status <= Status::Ignored || block.moved);
-        if node.shape.is_block_type() && has_changed_blocks && !node.forces_replace && node.origin.is_none() {
+        let has_changed_blocks = node
+            .children
+            .iter()
+            .any(|block| block.status <= Status::Ignored || block.moved);
+        if node.shape.is_block_type()
+            && has_changed_blocks
+            && !node.forces_replace
+            && node.origin.is_none()
+        {
             return self.nodes(&node.children, depth, &name, None);
         }
         self.push(status, depth, &name, &remark);
@@ -87,7 +118,11 @@ impl Lines {
     }
 
     fn value(&mut self, node: &Node, status: Status, depth: usize, name: &str, remark: &str) {
-        let lead = if name.is_empty() { String::new() } else { format!("{name} = ") };
+        let lead = if name.is_empty() {
+            String::new()
+        } else {
+            format!("{name} = ")
+        };
         let text = |value: Option<&'_ Shown>| match value {
             Some(Shown::Text(text)) => Some(text.clone()),
             None => Some(String::new()),
@@ -95,8 +130,9 @@ impl Lines {
         };
         let [before, after] = node.values();
         let is_multiline = |text: &String| text.trim_end().contains('\n');
-        if let Some((old, new)) =
-            text(before).zip(text(after)).filter(|(old, new)| is_multiline(old) || is_multiline(new))
+        if let Some((old, new)) = text(before)
+            .zip(text(after))
+            .filter(|(old, new)| is_multiline(old) || is_multiline(new))
         {
             self.push(status, depth, name, remark);
             return self.text_lines(&old, &new, depth + 1);
@@ -106,32 +142,71 @@ impl Lines {
                 let [old, new] = around_difference(&before.to_string(), &after.to_string());
                 format!("{old} → {new}")
             }
-            (before, after) => after.or(before).map(|value| clipped(&value.to_string(), WIDTH)).unwrap_or_default(),
+            (before, after) => after
+                .or(before)
+                .map(|value| clipped(&value.to_string(), WIDTH))
+                .unwrap_or_default(),
         };
-        self.push(status, depth, if values.is_empty() { name.to_owned() } else { lead + &values }.as_str(), remark);
+        self.push(
+            status,
+            depth,
+            if values.is_empty() {
+                name.to_owned()
+            } else {
+                lead + &values
+            }
+            .as_str(),
+            remark,
+        );
     }
 
     fn text_lines(&mut self, old: &str, new: &str, depth: usize) {
-        if old.lines().count().max(new.lines().count()) > MOST_LINES {
-            let summary = format!("{} → {}", count(old.lines().count(), "line"), count(new.lines().count(), "line"));
-            return self.push(Status::Changed, depth, &summary, "too long to compare here; the JSON report has both");
-        }
-        let ends_differ = !old.is_empty() && !new.is_empty() && old.ends_with('\n') != new.ends_with('\n');
-        let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-        for (position, hunk) in similar::group_diff_ops(edits(&old, &new), 1).iter().enumerate() {
+        let Some(LineDiff { lines, edits }) = compare_lines(Sides::new(old, new)) else {
+            let summary = format!(
+                "{} → {}",
+                count(old.lines().count(), "line"),
+                count(new.lines().count(), "line")
+            );
+            return self.push(
+                Status::Changed,
+                depth,
+                &summary,
+                "too long to compare here; the JSON report has both",
+            );
+        };
+        let ends_differ =
+            !old.is_empty() && !new.is_empty() && old.ends_with('\n') != new.ends_with('\n');
+        let (old, new) = (lines.before, lines.after);
+        for (position, hunk) in similar::group_diff_ops(edits, 1).iter().enumerate() {
             if position > 0 {
                 self.push(Status::Unchanged, depth, "…", "");
             }
             for (tag, before, after) in hunk.iter().map(DiffOp::as_tag_tuple) {
                 let runs = match tag {
-                    DiffTag::Equal => [(Status::Unchanged, &old[before]), (Status::Unchanged, &[][..])],
-                    _ => [(Status::Removed, &old[before]), (Status::Added, &new[after])],
+                    DiffTag::Equal => [
+                        (Status::Unchanged, &old[before]),
+                        (Status::Unchanged, &[][..]),
+                    ],
+                    _ => [
+                        (Status::Removed, &old[before]),
+                        (Status::Added, &new[after]),
+                    ],
                 };
-                for (status, line) in
-                    runs.into_iter().flat_map(|(status, lines)| lines.iter().map(move |line| (status, line)))
+                for (status, line) in runs
+                    .into_iter()
+                    .flat_map(|(status, lines)| lines.iter().map(move |line| (status, line)))
                 {
-                    let remark = if ends_differ && !line.ends_with('\n') { "no line break at the end" } else { "" };
-                    self.push(status, depth, &clipped(line.trim_end_matches('\n'), 4 * WIDTH), remark);
+                    let remark = if ends_differ && !line.ends_with('\n') {
+                        "no line break at the end"
+                    } else {
+                        ""
+                    };
+                    self.push(
+                        status,
+                        depth,
+                        &clipped(line.trim_end_matches('\n'), 4 * WIDTH),
+                        remark,
+                    );
                 }
             }
         }
@@ -140,46 +215,84 @@ impl Lines {
 
 /// Long values are cut so that the place where they first differ stays in view.
 fn around_difference(old: &str, new: &str) -> [String; 2] {
-    let same = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
-    let skipped = if old.len().max(new.len()) > WIDTH { same.saturating_sub(WIDTH / 4) } else { 0 };
+    let same = old
+        .chars()
+        .zip(new.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let skipped = if old.len().max(new.len()) > WIDTH {
+        same.saturating_sub(WIDTH / 4)
+    } else {
+        0
+    };
     [old, new].map(|text| {
-        let rest = text.char_indices().nth(skipped).map_or("", |(at, _)| &text[at..]);
-        format!("{}{}", if skipped > 0 { "…" } else { "" }, clipped(rest, WIDTH))
+        let rest = text
+            .char_indices()
+            .nth(skipped)
+            .map_or("", |(at, _)| &text[at..]);
+        format!(
+            "{}{}",
+            if skipped > 0 { "…" } else { "" },
+            clipped(rest, WIDTH)
+        )
     })
 }
 
 /// For each attribute or block type with spurious parts: its name, how many, and why.
 pub(super) fn noise(nodes: &[Node]) -> Vec<(&str, usize, String)> {
     fn gather<'n>(node: &'n Node, reasons: &mut BTreeMap<Reason, BTreeSet<&'n str>>) {
-        if let Some(reason) =
-            node.reason.filter(|reason| *reason != Reason::SpuriousParts && node.status == Status::Spurious)
+        if let Some(reason) = node
+            .reason
+            .filter(|reason| *reason != Reason::SpuriousParts && node.status == Status::Spurious)
         {
             reasons.entry(reason).or_default().insert(&node.name);
         }
-        node.children.iter().for_each(|part| gather(part, reasons));
+        for part in &node.children {
+            gather(part, reasons);
+        }
     }
     let describe = |top: &Node| {
         let mut reasons = BTreeMap::new();
         gather(top, &mut reasons);
         let reasons = reasons.iter().map(|(reason, names)| {
-            let names: Vec<String> = names.iter().filter(|name| **name != top.name).map(crate::words::code).collect();
+            let names: Vec<String> = names
+                .iter()
+                .filter(|name| **name != top.name)
+                .map(crate::model::words::code)
+                .collect();
             format!(
                 "{}{}",
                 reason.explanation(),
-                if names.is_empty() { String::new() } else { format!(" ({})", some_of(&names, 2)) }
+                if names.is_empty() {
+                    String::new()
+                } else {
+                    format!(" ({})", some_of(&names, 2))
+                }
             )
         });
         reasons.collect::<Vec<_>>().join("; ")
     };
-    let counted = nodes.iter().map(|top| (top, super::Counts::of([top]).spurious));
-    counted.filter(|(_, number)| *number > 0).map(|(top, number)| (&*top.name, number, describe(top))).collect()
+    let counted = nodes
+        .iter()
+        .map(|top| (top, super::Counts::of([top]).spurious));
+    counted
+        .filter(|(_, number)| *number > 0)
+        .map(|(top, number)| (&*top.name, number, describe(top)))
+        .collect()
 }
 
 /// The outside changes that the plan keeps. Those that it undoes are among its own changes.
 pub(super) fn kept(drift: &[Node]) -> Vec<Node> {
     let holds_kept = |node: &&Node| node.any(&|part| part.origin == Some(Origin::Kept));
     let narrowed = |node: &Node| {
-        if node.origin.is_some() { node.clone() } else { Node { children: kept(&node.children), ..node.clone() } }
+        if node.origin.is_some() {
+            node.clone()
+        } else {
+            Node {
+                children: kept(&node.children),
+                ..node.clone()
+            }
+        }
     };
     drift.iter().filter(holds_kept).map(narrowed).collect()
 }

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use super::inert::{sentence, span};
 use super::{Action, Finding, Report, Resource, Severity, Status, Trace, lines};
-use crate::order::Order;
-use crate::words::{clipped, count, listed, some_of};
+use crate::model::words::{clipped, count, listed, some_of};
 
 /// GitHub's limit for a comment counts characters; no text has more of those than bytes.
 const LIMIT: usize = 65_536;
@@ -64,8 +63,17 @@ struct Page {
 }
 
 impl Page {
-    fn frame(&mut self, parent: Option<usize>, open: impl Into<String>, close: &'static str) -> usize {
-        self.frames.push(Frame { open: open.into(), close, parent });
+    fn frame(
+        &mut self,
+        parent: Option<usize>,
+        open: impl Into<String>,
+        close: &'static str,
+    ) -> usize {
+        self.frames.push(Frame {
+            open: open.into(),
+            close,
+            parent,
+        });
         self.frames.len() - 1
     }
 
@@ -80,10 +88,13 @@ impl Page {
 
     fn write(&self, mut out: String) -> String {
         let mut room = (LIMIT - ROOM_FOR_OMISSIONS).saturating_sub(out.len());
-        let (mut paid, mut admitted) = (vec![false; self.frames.len()], vec![false; self.pieces.len()]);
+        let (mut paid, mut admitted) = (
+            vec![false; self.frames.len()],
+            vec![false; self.pieces.len()],
+        );
         let mut omitted: BTreeMap<Rank, usize> = BTreeMap::new();
         let mut order: Vec<usize> = (0..self.pieces.len()).collect();
-        order.order_by_key(|&at| self.pieces[at].rank);
+        order.sort_by_key(|&at| self.pieces[at].rank);
         for at in order {
             let Piece { rank, frame, text } = &self.pieces[at];
             let frames = self
@@ -91,28 +102,50 @@ impl Page {
                 .filter(|&it| !paid[it])
                 .map(|it| self.frames[it].open.len() + self.frames[it].close.len());
             // After the first omission nothing more gets in, so what is shown has no gaps.
-            match room.checked_sub(text.len() + frames.sum::<usize>()).filter(|_| omitted.is_empty()) {
+            match room
+                .checked_sub(text.len() + frames.sum::<usize>())
+                .filter(|_| omitted.is_empty())
+            {
                 Some(left) => {
                     (room, admitted[at]) = (left, true);
-                    self.chain(*frame).for_each(|it| paid[it] = true);
+                    for it in self.chain(*frame) {
+                        paid[it] = true;
+                    }
                 }
                 None => *omitted.entry(*rank).or_default() += 1,
             }
         }
         if !omitted.is_empty() {
-            let parts: Vec<String> = omitted.iter().map(|(rank, number)| count(*number, rank.noun())).collect();
+            let parts: Vec<String> = omitted
+                .iter()
+                .map(|(rank, number)| count(*number, rank.noun()))
+                .collect();
             out += &format!(
                 "\n> **Cut to fit a comment.** Left out: {}. Open the saved report for all of it.\n",
                 listed(&parts)
             );
         }
         let mut open: Vec<usize> = Vec::new();
-        for piece in self.pieces.iter().zip(admitted).filter_map(|(piece, admitted)| admitted.then_some(piece)) {
+        for piece in self
+            .pieces
+            .iter()
+            .zip(admitted)
+            .filter_map(|(piece, admitted)| admitted.then_some(piece))
+        {
             let mut wanted: Vec<usize> = self.chain(piece.frame).collect();
             wanted.reverse();
             let shared = open.iter().zip(&wanted).take_while(|(a, b)| a == b).count();
-            out.extend(open[shared..].iter().rev().map(|&frame| self.frames[frame].close));
-            out.extend(wanted[shared..].iter().map(|&frame| &*self.frames[frame].open));
+            out.extend(
+                open[shared..]
+                    .iter()
+                    .rev()
+                    .map(|&frame| self.frames[frame].close),
+            );
+            out.extend(
+                wanted[shared..]
+                    .iter()
+                    .map(|&frame| &*self.frames[frame].open),
+            );
             out += &piece.text;
             open = wanted;
         }
@@ -128,23 +161,52 @@ pub(super) fn render(report: &Report) -> String {
     let (summary, mut page) = (report.summary(), Page::default());
     let resources = report.noteworthy(&summary);
     let name = |resource: &Resource| {
-        let plan = if report.plans.len() > 1 { format!("{}: ", short(&resource.plan)) } else { String::new() };
+        let plan = if report.plans.len() > 1 {
+            format!("{}: ", short(&resource.plan))
+        } else {
+            String::new()
+        };
         plan + &short(&resource.address)
     };
     let mut head = format!("## {}\n", sentence(&summary.headline()));
-    let tried: Vec<String> = resources.iter().filter(|it| it.ignoring.what_if.is_some()).map(|it| name(it)).collect();
+    let tried: Vec<String> = resources
+        .iter()
+        .filter(|it| it.ignoring.what_if.is_some())
+        .map(|it| name(it))
+        .collect();
     if !tried.is_empty() {
-        head += &format!("\n> **{}** It applies to {}.\n", Resource::WHAT_IF, some_of(&tried, 3));
+        head += &format!(
+            "\n> **{}** It applies to {}.\n",
+            Resource::WHAT_IF,
+            some_of(&tried, 3)
+        );
     }
 
-    let of_plans =
-        report.plans.iter().flat_map(|plan| plan.findings.iter().map(|finding| (short(&plan.name), finding)));
-    let of_resources =
-        resources.iter().flat_map(|resource| resource.findings.iter().map(|finding| (name(resource), finding)));
+    let of_plans = report.plans.iter().flat_map(|plan| {
+        plan.findings
+            .iter()
+            .map(|finding| (short(&plan.name), finding))
+    });
+    let of_resources = resources.iter().flat_map(|resource| {
+        resource
+            .findings
+            .iter()
+            .map(|finding| (name(resource), finding))
+    });
     let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
-    findings.order_by_key(|(_, finding)| finding.severity);
+    findings.sort_by_key(|(_, finding)| finding.severity);
     let section = page.frame(None, "\n### Findings\n\n", "");
-    for (subject, Finding { code, severity, message, cure, .. }) in findings {
+    for (
+        subject,
+        Finding {
+            code,
+            severity,
+            message,
+            cure,
+            ..
+        },
+    ) in findings
+    {
         let text = format!(
             "- **{}** {} in {subject}: {} {}\n",
             severity.label(),
@@ -152,15 +214,27 @@ pub(super) fn render(report: &Report) -> String {
             sentence(&clipped(message, 3000)),
             sentence(cure)
         );
-        page.add(if *severity == Severity::Error { Rank::Error } else { Rank::Finding }, section, text);
+        page.add(
+            if *severity == Severity::Error {
+                Rank::Error
+            } else {
+                Rank::Finding
+            },
+            section,
+            text,
+        );
     }
 
     let section = page.frame(None, "\n### Suggestions\n", "");
-    for (resource, suggestion) in
-        resources.iter().flat_map(|resource| resource.suggestions.iter().map(move |it| (resource, it)))
+    for (resource, suggestion) in resources
+        .iter()
+        .flat_map(|resource| resource.suggestions.iter().map(move |it| (resource, it)))
     {
-        let block: String =
-            suggestion.lifecycle.lines().map(|line| format!("    {}\n", super::printable(line))).collect();
+        let block: String = suggestion
+            .lifecycle
+            .lines()
+            .map(|line| format!("    {}\n", super::printable(line)))
+            .collect();
         let text = format!(
             "\n**{}** in {}. {}\n\n{block}",
             sentence(&suggestion.title),
@@ -171,13 +245,25 @@ pub(super) fn render(report: &Report) -> String {
     }
 
     let section = page.frame(None, "\n### Routes\n", "");
-    resources.iter().for_each(|resource| routes(&mut page, section, resource, &name(resource)));
-    report.traces.iter().for_each(|it| page.add(Rank::Route, section, trace(it)));
+    for resource in &resources {
+        routes(&mut page, section, resource, &name(resource));
+    }
+    for it in &report.traces {
+        page.add(Rank::Route, section, trace(it));
+    }
 
     let section = page.frame(None, "\n### Changes\n", "");
-    resources.iter().for_each(|resource| changes(&mut page, section, resource, &name(resource)));
+    for resource in &resources {
+        changes(&mut page, section, resource, &name(resource));
+    }
 
-    let total = count(resources.iter().map(|resource| resource.counts.spurious).sum(), "spurious difference");
+    let total = count(
+        resources
+            .iter()
+            .map(|resource| resource.counts.spurious)
+            .sum(),
+        "spurious difference",
+    );
     let open = format!(
         "\n<details><summary>{total}</summary>\n\n| Resource | In | Count | Why it means nothing |\n| --- | --- | --- | --- |\n"
     );
@@ -187,7 +273,12 @@ pub(super) fn render(report: &Report) -> String {
             page.add(
                 Rank::Noise,
                 section,
-                format!("| {} | {} | {number} | {} |\n", name(resource), short(top), sentence(&reasons)),
+                format!(
+                    "| {} | {} | {number} | {} |\n",
+                    name(resource),
+                    short(top),
+                    sentence(&reasons)
+                ),
             );
         }
     }
@@ -195,7 +286,9 @@ pub(super) fn render(report: &Report) -> String {
 }
 
 fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
-    let Some(routes) = &resource.routes else { return };
+    let Some(routes) = &resource.routes else {
+        return;
+    };
     let open = format!(
         "\n{name}: {}.\n\n| Request | Fate | Before → after | Because |\n| --- | --- | --- | --- |\n",
         routes.headline()
@@ -209,52 +302,106 @@ fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
         let causes: Vec<String> = row
             .causes
             .iter()
-            .map(|cause| format!("{} {}", short(&cause.block.to_string()), sentence(&cause.change)))
+            .map(|cause| {
+                format!(
+                    "{} {}",
+                    short(&cause.block.to_string()),
+                    sentence(&cause.change)
+                )
+            })
             .collect();
         let way = way.collect::<Vec<_>>().join("; ");
         page.add(
             Rank::Route,
             table,
-            format!("| {} | {} | {way} | {} |\n", short(&row.request), row.fate.label(), some_of(&causes, 3)),
+            format!(
+                "| {} | {} | {way} | {} |\n",
+                short(&row.request),
+                row.fate.label(),
+                some_of(&causes, 3)
+            ),
         );
     }
 }
 
 fn trace(trace: &Trace) -> String {
     let ways = [("Before", &trace.before), ("After", &trace.after)].map(|(title, way)| {
-        let hops = way.hops.iter().map(|hop| format!("{} {} → ", sentence(&hop.stage), short(&hop.text)));
-        format!("- {title}: {}{}\n", String::from_iter(hops), short(&way.end))
+        let hops = way
+            .hops
+            .iter()
+            .map(|hop| format!("{} {} → ", sentence(&hop.stage), short(&hop.text)));
+        format!(
+            "- {title}: {}{}\n",
+            String::from_iter(hops),
+            short(&way.end)
+        )
     });
-    format!("\n{} through {}: {}\n\n{}", short(&trace.url), short(&trace.address), trace.verdict(), ways.concat())
+    format!(
+        "\n{} through {}: {}\n\n{}",
+        short(&trace.url),
+        short(&trace.address),
+        trace.verdict(),
+        ways.concat()
+    )
 }
 
 fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
-    let sentences = resource.reconciliation.iter().chain(&resource.details).map(|text| format!(" {}", sentence(text)));
+    let sentences = resource
+        .reconciliation
+        .iter()
+        .chain(&resource.details)
+        .map(|text| format!(" {}", sentence(text)));
     let text = format!(
         "\n**{name}** ({}): {}.{}\n",
         resource.action.description(),
         sentence(&resource.headline),
         String::from_iter(sentences)
     );
-    page.add(if resource.action.is_destructive() { Rank::Destruction } else { Rank::Resource }, section, text);
+    page.add(
+        if resource.action.is_destructive() {
+            Rank::Destruction
+        } else {
+            Rank::Resource
+        },
+        section,
+        text,
+    );
     let is_whole = matches!(resource.action, Action::Create | Action::Delete);
-    let fence = match is_whole {
-        true => {
-            page.frame(Some(section), "\n<details><summary>Attributes</summary>\n\n```diff\n", "```\n\n</details>\n")
-        }
-        false => page.frame(Some(section), "\n```diff\n", "```\n"),
+    let fence = if is_whole {
+        page.frame(
+            Some(section),
+            "\n<details><summary>Attributes</summary>\n\n```diff\n",
+            "```\n\n</details>\n",
+        )
+    } else {
+        page.frame(Some(section), "\n```diff\n", "```\n")
     };
-    let diff = if resource.action == Action::Read { &[][..] } else { &resource.diff };
-    for line in lines::of(diff, resource).into_iter().chain(lines::of(&lines::kept(&resource.drift), resource)) {
+    let diff = if resource.action == Action::Read {
+        &[][..]
+    } else {
+        &resource.diff
+    };
+    for line in lines::of(diff, resource)
+        .into_iter()
+        .chain(lines::of(&lines::kept(&resource.drift), resource))
+    {
         // Each line starts with a sign, so none can close the fence. GitHub colours `!`, not `~`.
         let sign = match line.status {
             Status::Changed => "!",
             Status::Unchanged => "·",
             status => status.sign(),
         };
-        let remark = if line.remark.is_empty() { line.remark } else { format!("  # {}", line.remark) };
+        let remark = if line.remark.is_empty() {
+            line.remark
+        } else {
+            format!("  # {}", line.remark)
+        };
         page.add(
-            if is_whole { Rank::WholeLine } else { Rank::UpdateLine },
+            if is_whole {
+                Rank::WholeLine
+            } else {
+                Rank::UpdateLine
+            },
             fence,
             format!("{sign} {}{remark}\n", line.text),
         );

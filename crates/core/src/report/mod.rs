@@ -1,13 +1,14 @@
 //! The masked result of a review, and its JSON, text and Markdown forms.
 
+pub(crate) mod build;
 mod counts;
+mod headline;
 mod inert;
 mod lines;
 mod markdown;
 mod node;
+pub(crate) mod offer;
 mod resource;
-mod routes;
-mod status;
 mod summary;
 mod text;
 
@@ -15,19 +16,21 @@ use serde::{Deserialize, Serialize};
 
 pub use counts::Counts;
 pub use inert::printable;
-pub use node::{BlockRef, Node, Shape, Shown};
-pub use resource::{Action, Finding, Ignoring, Printed, Refusal, Resource, Severity, Suggestion, Verdict};
-pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
-pub use status::{Origin, Reason, Status};
+pub use node::{Node, Shown};
+pub use resource::Resource;
 pub use summary::{Entry, PlanInfo, Summary};
 
-use crate::Error;
+use crate::model::Error;
+pub use crate::model::{
+    Action, BlockRef, Cause, Fate, Finding, Hop, Ignoring, Origin, Printed, Reason, Refusal,
+    RouteChange, Routes, Severity, Shape, Site, Status, Stop, Suggestion, Trace, Verdict, Way,
+};
 
 const VERSION: u64 = 1;
 /// Two levels of JSON for each of a value's, with room for a document inside a string.
 const DEEPEST_REPORT: usize = 700;
 
-/// Everything that a review found. It holds no masked value. `docs/report.md` describes its JSON.
+/// Everything that a review found. It holds no masked value. `docs/reports.md` describes its JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -48,20 +51,28 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(plans: Vec<PlanInfo>) -> Self {
-        Self { report_version: VERSION, plans, ..Self::default() }
+        Self {
+            report_version: VERSION,
+            plans,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn read(version: u64, json: &str) -> Result<Self, Error> {
         if version != VERSION {
-            return Err(Error::Version(format!("a saved report of version {version}")));
+            return Err(Error::Version(format!(
+                "a saved report of version {version}"
+            )));
         }
         if nesting(json) > DEEPEST_REPORT {
             return Err(Error::TooDeep);
         }
         let mut deserializer = serde_json::Deserializer::from_str(json);
         deserializer.disable_recursion_limit();
-        Self::deserialize(&mut deserializer)
-            .map_err(|error| Error::DamagedReport { line: error.line(), column: error.column() })
+        Self::deserialize(&mut deserializer).map_err(|error| Error::DamagedReport {
+            line: error.line(),
+            column: error.column(),
+        })
     }
 
     /// The resources, then the outputs.
@@ -71,16 +82,27 @@ impl Report {
 
     /// The report at a glance.
     pub fn summary(&self) -> Summary {
-        let entries =
-            self.all().enumerate().map(|(index, resource)| Entry::of(resource, index >= self.resources.len()));
-        Summary { plans: self.plans.clone(), entries: entries.collect() }
+        let entries = self
+            .all()
+            .enumerate()
+            .map(|(index, resource)| Entry::of(resource, index >= self.resources.len()));
+        Summary {
+            plans: self.plans.clone(),
+            entries: entries.collect(),
+        }
     }
 
     /// What is worth printing, most urgent first.
     fn noteworthy(&self, summary: &Summary) -> Vec<&Resource> {
         let all: Vec<&Resource> = self.all().collect();
-        let is_noteworthy = |&index: &usize| !summary.entries[index].is_quiet() || !all[index].findings.is_empty();
-        summary.by_attention().into_iter().filter(is_noteworthy).map(|index| all[index]).collect()
+        let is_noteworthy =
+            |&index: &usize| !summary.entries[index].is_quiet() || !all[index].findings.is_empty();
+        summary
+            .by_attention()
+            .into_iter()
+            .filter(is_noteworthy)
+            .map(|index| all[index])
+            .collect()
     }
 
     /// For a terminal, with or without ANSI colours.

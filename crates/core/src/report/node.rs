@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, Reason, Status};
+use crate::model::{Origin, Reason, Shape, Status, is_default};
 
 /// A value as it may be shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,71 +27,13 @@ impl std::fmt::Display for Shown {
         match self {
             Self::Null => out.write_str("null"),
             Self::Unknown => out.write_str("(known after apply)"),
-            Self::Masked => out.write_str(crate::mask::MASKED),
-            Self::Text(text) => out.write_str(&serde_json::to_string(text).map_err(|_| std::fmt::Error)?),
+            Self::Masked => out.write_str(crate::model::words::MASKED),
+            Self::Text(text) => {
+                out.write_str(&serde_json::to_string(text).map_err(|_| std::fmt::Error)?)
+            }
             Self::Literal(text) => out.write_str(text),
         }
     }
-}
-
-/// What a node's children are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Shape {
-    /// None: it is one value.
-    #[default]
-    Value,
-    /// Attributes.
-    Block,
-    /// The attributes of the one block that a list allows.
-    OnlyInList,
-    /// The attributes of the one block that a set allows.
-    OnlyInSet,
-    /// Blocks, in a list.
-    List,
-    /// Blocks, in a set.
-    Set,
-    /// The elements of a list or set of plain values.
-    Values,
-    /// A map's keys.
-    Map,
-    /// The parts of the JSON in a string.
-    Document,
-}
-
-impl Shape {
-    /// Whether the node is a block type with any number of blocks.
-    pub fn is_block_type(self) -> bool {
-        matches!(self, Self::List | Self::Set)
-    }
-}
-
-/// A top-level block, such as the `probe` named `probe-api`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct BlockRef {
-    /// The block type, or attribute.
-    pub block_type: String,
-    /// The block's name; empty where the whole type is meant.
-    pub name: String,
-}
-
-impl BlockRef {
-    /// The block of that type and name.
-    pub fn new(block_type: &str, name: &str) -> Self {
-        Self { block_type: block_type.to_owned(), name: name.to_owned() }
-    }
-}
-
-impl std::fmt::Display for BlockRef {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}{}{}", self.block_type, if self.name.is_empty() { "" } else { " " }, self.name)
-    }
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 /// One attribute, block, block type or key, before and after.
@@ -163,7 +105,10 @@ impl Node {
         let is_same = self.planned.unwrap_or(self.status) == Status::Unchanged;
         [
             self.before.as_ref().filter(|_| before),
-            self.after.as_ref().or(self.before.as_ref().filter(|_| is_same)).filter(|_| after),
+            self.after
+                .as_ref()
+                .or(self.before.as_ref().filter(|_| is_same))
+                .filter(|_| after),
         ]
     }
 
@@ -172,27 +117,48 @@ impl Node {
         let forces = self.forces_replace.then(|| "forces replacement".to_owned());
         let rule = self.rule.as_ref().map(|rule| format!("ignored by {rule}"));
         let moved = match self.index {
-            [Some(from), Some(to)] if self.moved => Some(format!("moves from place {} to {}", from + 1, to + 1)),
+            [Some(from), Some(to)] if self.moved => {
+                Some(format!("moves from place {} to {}", from + 1, to + 1))
+            }
             _ => None,
         };
-        let reason =
-            self.reason.filter(|_| self.rule.is_none() && !self.moved).map(|reason| reason.explanation().to_owned());
-        let origin = self.origin.filter(|origin| *origin != Origin::Own).map(|origin| origin.explanation().to_owned());
-        let serves = (!self.serves.is_empty()).then(|| format!("serves {}", crate::words::some_of(&self.serves, 1)));
-        [forces, rule, moved, self.note.clone(), reason, origin, serves].into_iter().flatten().collect()
+        let reason = self
+            .reason
+            .filter(|_| self.rule.is_none() && !self.moved)
+            .map(|reason| reason.explanation().to_owned());
+        let origin = self
+            .origin
+            .filter(|origin| *origin != Origin::Own)
+            .map(|origin| origin.explanation().to_owned());
+        let serves = (!self.serves.is_empty())
+            .then(|| format!("serves {}", crate::model::words::some_of(&self.serves, 1)));
+        [
+            forces,
+            rule,
+            moved,
+            self.note.clone(),
+            reason,
+            origin,
+            serves,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// Whether its own name or values hold that lower-case text, in any letter case.
     pub fn mentions(&self, text: &str) -> bool {
-        let values = [&self.before, &self.after].into_iter().flatten().filter_map(|value| match value {
-            Shown::Text(text) | Shown::Literal(text) => Some(text),
-            _ => None,
-        });
-        [&self.name].into_iter().chain(values).any(|own| own.to_lowercase().contains(text))
-    }
-
-    pub(crate) fn child(&self, name: &str) -> Option<&Node> {
-        self.children.iter().find(|child| child.name == name)
+        let values = [&self.before, &self.after]
+            .into_iter()
+            .flatten()
+            .filter_map(|value| match value {
+                Shown::Text(text) | Shown::Literal(text) => Some(text),
+                _ => None,
+            });
+        [&self.name]
+            .into_iter()
+            .chain(values)
+            .any(|own| own.to_lowercase().contains(text))
     }
 
     /// Whether this node, or any inside it, passes the test.
@@ -200,21 +166,8 @@ impl Node {
         test(self) || self.children.iter().any(|child| child.any(test))
     }
 
-    pub(crate) fn each_mut(&mut self, edit: &mut impl FnMut(&mut Node)) {
-        edit(self);
-        self.children.iter_mut().for_each(|child| child.each_mut(edit));
-    }
-
     /// Whether changes are counted by its children, as blocks, keys and attributes are.
     pub fn is_group(&self) -> bool {
-        let is_whole_block = self.sides() != [true; 2] && !self.shape.is_block_type() && self.shape != Shape::Map;
-        !self.children.is_empty() && !is_whole_block && !matches!(self.shape, Shape::Values | Shape::Document)
-    }
-
-    /// Takes its status from its children, as a node that is on both sides does.
-    pub(crate) fn settle(&mut self) {
-        let status = |child: &Node| if child.moved || child.status.is_real() { Status::Changed } else { child.status };
-        self.status = self.children.iter().map(status).min().unwrap_or_default();
-        self.reason = (self.status == Status::Spurious).then_some(Reason::SpuriousParts);
+        !self.children.is_empty() && self.shape.is_group(self.sides().into())
     }
 }

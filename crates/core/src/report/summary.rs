@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Counts, Finding, Resource, Severity, Verdict};
-use crate::order::Order;
-use crate::words::count;
+use crate::model::words::count;
 
 /// One of the plans that are open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +47,13 @@ pub struct Entry {
 
 impl Entry {
     pub(crate) fn of(resource: &Resource, is_output: bool) -> Self {
-        let with = |severity| resource.findings.iter().filter(|finding| finding.severity == severity).count();
+        let with = |severity| {
+            resource
+                .findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
         Self {
             plan: resource.plan.clone(),
             address: resource.address.clone(),
@@ -88,11 +93,20 @@ impl Summary {
     /// The entries' indexes, by verdict, and within it by how much attention each needs.
     pub fn by_attention(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.entries.len()).collect();
-        order.order_by_key(|&index| {
+        order.sort_by_key(|&index| {
             let entry = &self.entries[index];
-            let urgency = [entry.errors > 0, !entry.is_output, entry.action.is_destructive(), entry.warnings > 0];
+            let urgency = [
+                entry.errors > 0,
+                !entry.is_output,
+                entry.action.is_destructive(),
+                entry.warnings > 0,
+            ];
             let interest = [entry.action == Action::Update, !entry.is_quiet()];
-            let size = if entry.action == Action::Update { entry.counts.real() + entry.counts.spurious } else { 0 };
+            let size = if entry.action == Action::Update {
+                entry.counts.real() + entry.counts.spurious
+            } else {
+                0
+            };
             (entry.verdict, std::cmp::Reverse((urgency, interest, size)))
         });
         order
@@ -100,7 +114,11 @@ impl Summary {
 
     /// Whether there is a real or unknown change, or a plan whose changes are not all listed.
     pub fn has_changes(&self) -> bool {
-        self.is_partial() || self.entries.iter().any(|entry| entry.verdict <= Verdict::Unknown)
+        self.is_partial()
+            || self
+                .entries
+                .iter()
+                .any(|entry| entry.verdict <= Verdict::Unknown)
     }
 
     /// Whether any finding is an error.
@@ -109,29 +127,56 @@ impl Summary {
     }
 
     fn is_partial(&self) -> bool {
-        self.plans.iter().any(|plan| plan.errored || plan.incomplete)
+        self.plans
+            .iter()
+            .any(|plan| plan.errored || plan.incomplete)
     }
 
     /// The whole review in one line.
     pub fn headline(&self) -> String {
-        let tally = |test: &dyn Fn(&Entry) -> bool| self.entries.iter().filter(|entry| test(entry)).count();
+        let tally =
+            |test: &dyn Fn(&Entry) -> bool| self.entries.iter().filter(|entry| test(entry)).count();
         let with = |verdict| tally(&|entry| !entry.is_output && entry.verdict == verdict);
-        let only_state = |entry: &Entry| entry.verdict == Verdict::None && entry.action != Action::NoOp;
+        let only_state =
+            |entry: &Entry| entry.verdict == Verdict::None && entry.action != Action::NoOp;
         let parts = [
             (with(Verdict::Real), "resource", "with real changes"),
             (with(Verdict::Unknown), "resource", "unknown until apply"),
-            (with(Verdict::Ignored), "resource", "with only ignored changes"),
-            (with(Verdict::Spurious), "resource", "with only spurious changes"),
-            (tally(&|entry| entry.is_output && entry.verdict <= Verdict::Unknown), "output", "changing"),
-            (tally(&only_state), "resource", "only moved, imported or read"),
-            (tally(&|entry| entry.verdict == Verdict::None && entry.drifted), "resource", "changed outside Terraform"),
+            (
+                with(Verdict::Ignored),
+                "resource",
+                "with only ignored changes",
+            ),
+            (
+                with(Verdict::Spurious),
+                "resource",
+                "with only spurious changes",
+            ),
+            (
+                tally(&|entry| entry.is_output && entry.verdict <= Verdict::Unknown),
+                "output",
+                "changing",
+            ),
+            (
+                tally(&only_state),
+                "resource",
+                "only moved, imported or read",
+            ),
+            (
+                tally(&|entry| entry.verdict == Verdict::None && entry.drifted),
+                "resource",
+                "changed outside Terraform",
+            ),
         ];
         let parts = parts.iter().filter(|(number, ..)| *number > 0);
-        let listed =
-            parts.map(|(number, noun, rest)| format!("{} {rest}", count(*number, noun))).collect::<Vec<_>>().join(", ");
-        let warning = match self.plans.iter().any(|plan| plan.errored) {
-            true => "Planning failed, so changes are missing",
-            false => "The plan is incomplete, so changes may be missing",
+        let listed = parts
+            .map(|(number, noun, rest)| format!("{} {rest}", count(*number, noun)))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let warning = if self.plans.iter().any(|plan| plan.errored) {
+            "Planning failed, so changes are missing"
+        } else {
+            "The plan is incomplete, so changes may be missing"
         };
         match (self.is_partial(), listed.is_empty()) {
             (true, true) => warning.to_owned(),

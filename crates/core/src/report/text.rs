@@ -25,18 +25,28 @@ struct Terminal {
 }
 
 pub(super) fn render(report: &Report, coloured: bool) -> String {
-    let (mut terminal, summary) = (Terminal { out: String::new(), coloured }, report.summary());
+    let (mut terminal, summary) = (
+        Terminal {
+            out: String::new(),
+            coloured,
+        },
+        report.summary(),
+    );
     terminal.line(0, &[(BOLD, &summary.headline())]);
     for plan in &report.plans {
         if report.plans.len() > 1 && !plan.findings.is_empty() {
             terminal.line(0, &[(BOLD, &plan.name)]);
         }
-        plan.findings.iter().for_each(|finding| terminal.finding(finding));
+        for finding in &plan.findings {
+            terminal.finding(finding);
+        }
     }
     for resource in report.noteworthy(&summary) {
         terminal.resource(resource, report.plans.len() > 1);
     }
-    report.traces.iter().for_each(|trace| terminal.trace(trace));
+    for trace in &report.traces {
+        terminal.trace(trace);
+    }
     terminal.out
 }
 
@@ -45,9 +55,10 @@ impl Terminal {
     fn line(&mut self, depth: usize, parts: &[(&str, &str)]) {
         self.out.push_str(&"  ".repeat(depth));
         for (style, text) in parts.iter().filter(|(_, text)| !text.is_empty()) {
-            let _ = match self.coloured && !style.is_empty() {
-                true => write!(self.out, "\x1b[{style}m{}\x1b[0m", printable(text)),
-                false => self.out.write_str(&printable(text)),
+            let _ = if self.coloured && !style.is_empty() {
+                write!(self.out, "\x1b[{style}m{}\x1b[0m", printable(text))
+            } else {
+                self.out.write_str(&printable(text))
             };
         }
         self.out.push('\n');
@@ -67,31 +78,63 @@ impl Terminal {
         self.out.push('\n');
         self.line(
             1,
-            &[(style, finding.severity.label()), (DIM, &format!(" [{}] ", finding.code)), ("", &finding.message)],
+            &[
+                (style, finding.severity.label()),
+                (DIM, &format!(" [{}] ", finding.code)),
+                ("", &finding.message),
+            ],
         );
         self.line(2, &[(DIM, &finding.cure)]);
     }
 
     fn resource(&mut self, resource: &Resource, names_plan: bool) {
         self.out.push('\n');
-        let plan = if names_plan { format!("{}: ", resource.plan) } else { String::new() };
+        let plan = if names_plan {
+            format!("{}: ", resource.plan)
+        } else {
+            String::new()
+        };
         self.line(
             0,
-            &[(DIM, &plan), (BOLD, &resource.address), (DIM, &format!("  {}", resource.action.description()))],
+            &[
+                (DIM, &plan),
+                (BOLD, &resource.address),
+                (DIM, &format!("  {}", resource.action.description())),
+            ],
         );
-        for sentence in [&resource.headline].into_iter().chain(&resource.reconciliation).chain(&resource.details) {
+        for sentence in [&resource.headline]
+            .into_iter()
+            .chain(&resource.reconciliation)
+            .chain(&resource.details)
+        {
             self.line(1, &[("", sentence)]);
         }
         if let Some(list) = &resource.ignoring.what_if {
-            self.line(1, &[(colour(Status::Ignored), Resource::WHAT_IF), ("", &format!(" ignore_changes = {list}"))]);
+            self.line(
+                1,
+                &[
+                    (colour(Status::Ignored), Resource::WHAT_IF),
+                    ("", &format!(" ignore_changes = {list}")),
+                ],
+            );
         }
-        resource.findings.iter().for_each(|finding| self.finding(finding));
+        for finding in &resource.findings {
+            self.finding(finding);
+        }
         for suggestion in &resource.suggestions {
             self.heading(&format!("Suggestion: {}", suggestion.title));
-            suggestion.lifecycle.lines().for_each(|line| self.line(2, &[("", line)]));
+            for line in suggestion.lifecycle.lines() {
+                self.line(2, &[("", line)]);
+            }
             self.line(2, &[(DIM, &suggestion.cost)]);
         }
-        resource.routes.iter().filter(|routes| !routes.changes.is_empty()).for_each(|routes| self.routes(routes));
+        for routes in resource
+            .routes
+            .iter()
+            .filter(|routes| !routes.changes.is_empty())
+        {
+            self.routes(routes);
+        }
         if resource.action != Action::Read {
             self.diff("Changes", lines::of(&resource.diff, resource));
         }
@@ -103,12 +146,18 @@ impl Terminal {
             self.line(
                 1,
                 &[
-                    (colour(Status::Spurious), &format!("{} {name} ({number})", Status::Spurious.sign())),
+                    (
+                        colour(Status::Spurious),
+                        &format!("{} {name} ({number})", Status::Spurious.sign()),
+                    ),
                     (DIM, &format!("  {reasons}")),
                 ],
             );
         }
-        self.diff("Changed outside Terraform", lines::of(&lines::kept(&resource.drift), resource));
+        self.diff(
+            "Changed outside Terraform",
+            lines::of(&lines::kept(&resource.drift), resource),
+        );
     }
 
     fn diff(&mut self, title: &str, lines: Vec<lines::Line>) {
@@ -116,8 +165,21 @@ impl Terminal {
             self.heading(title);
         }
         for line in lines {
-            let remark = if line.remark.is_empty() { line.remark } else { format!("  # {}", line.remark) };
-            self.line(1, &[(colour(line.status), &format!("{} {}", line.status.sign(), line.text)), (DIM, &remark)]);
+            let remark = if line.remark.is_empty() {
+                line.remark
+            } else {
+                format!("  # {}", line.remark)
+            };
+            self.line(
+                1,
+                &[
+                    (
+                        colour(line.status),
+                        &format!("{} {}", line.status.sign(), line.text),
+                    ),
+                    (DIM, &remark),
+                ],
+            );
         }
     }
 
@@ -125,13 +187,22 @@ impl Terminal {
         self.heading(&format!("Routes: {}", routes.headline()));
         for row in &routes.changes {
             let status = row.fate.status();
-            self.line(1, &[(colour(status), &format!("{} {}  {}", status.sign(), row.request, row.fate.label()))]);
+            self.line(
+                1,
+                &[(
+                    colour(status),
+                    &format!("{} {}  {}", status.sign(), row.request, row.fate.label()),
+                )],
+            );
             self.line(3, &[("", &row.way())]);
             for remark in row.differences.iter().chain(&row.caveat) {
                 self.line(3, &[("", remark)]);
             }
             for cause in &row.causes {
-                self.line(3, &[(DIM, &format!("because {} {}", cause.block, cause.change))]);
+                self.line(
+                    3,
+                    &[(DIM, &format!("because {} {}", cause.block, cause.change))],
+                );
             }
         }
     }
@@ -139,12 +210,25 @@ impl Terminal {
     fn trace(&mut self, trace: &Trace) {
         self.out.push('\n');
         let through = format!("  through {}, {} frontend", trace.address, trace.frontend);
-        self.line(0, &[(BOLD, &format!("{}: {}", trace.url, trace.verdict())), (DIM, &through)]);
+        self.line(
+            0,
+            &[
+                (BOLD, &format!("{}: {}", trace.url, trace.verdict())),
+                (DIM, &through),
+            ],
+        );
         for (title, way) in [("Before", &trace.before), ("After", &trace.after)] {
             self.line(1, &[(BOLD, title), ("", &format!(": {}", way.end))]);
             for hop in &way.hops {
-                let (style, sign) = if hop.differs { (colour(Status::Changed), "~") } else { ("", " ") };
-                self.line(1, &[(style, &format!("{sign} {:<12} {}", hop.stage, hop.text))]);
+                let (style, sign) = if hop.differs {
+                    (colour(Status::Changed), "~")
+                } else {
+                    ("", " ")
+                };
+                self.line(
+                    1,
+                    &[(style, &format!("{sign} {:<12} {}", hop.stage, hop.text))],
+                );
             }
         }
     }

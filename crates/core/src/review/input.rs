@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use crate::ignore::TfFile;
-use crate::plan::{Plan, input};
+use crate::input::Plan;
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
-use crate::{Error, MAX_BYTES};
+use crate::{Error, MAX_BYTES, input};
 
 /// What a file holds: plans, a saved report, a provider schema or configuration.
 #[derive(Default)]
@@ -26,7 +26,9 @@ impl Input {
         }
         let text = match encoding_rs::UTF_8.decode(&bytes).0 {
             // Unchanged text keeps its buffer: a plan can be a large part of the memory there is.
-            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).unwrap_or_default()
+            }
             text => text.into_owned(),
         };
         Self::read_text(name, text)
@@ -39,11 +41,23 @@ impl Input {
 
     fn parse(name: &str, text: String) -> Result<Self, Error> {
         if Self::is_configuration(name) {
-            return Ok(Self { files: vec![TfFile::read(name, &text)?], ..Self::default() });
+            return Ok(Self {
+                files: vec![TfFile::read(name, &text)?],
+                ..Self::default()
+            });
         }
-        let input::Contents { text, plans, schemas, reports } = input::read(name, text)?;
-        let schemas = schemas.into_iter().map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
-        let reports = reports.into_iter().map(|(version, span)| Report::read(version, &text[span]));
+        let input::Contents {
+            text,
+            plans,
+            schemas,
+            reports,
+        } = input::read(name, text)?;
+        let schemas = schemas
+            .into_iter()
+            .map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
+        let reports = reports
+            .into_iter()
+            .map(|(version, span)| Report::read(version, &text[span]));
         Ok(Self {
             plans,
             schemas: schemas.collect::<Result<_, Error>>()?,
@@ -64,7 +78,10 @@ impl Input {
 
     /// The folders of the local modules that it calls.
     pub fn local_modules(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().flat_map(|file| &file.modules).map(|(_, folder)| &**folder)
+        self.files
+            .iter()
+            .flat_map(|file| &file.modules)
+            .map(|(_, folder)| &**folder)
     }
 
     pub(super) fn merged(inputs: Vec<Self>) -> Self {

@@ -1,24 +1,18 @@
 //! The front door: open plans, and what can be asked of them.
 
-mod analysis;
 mod input;
-mod notices;
-mod objects;
-mod origins;
 mod plans;
-mod replace;
 mod search;
-mod verdict;
 
 use std::cell::{OnceCell, RefCell};
 
 pub use input::Input;
 
-use crate::Error;
-use crate::azure::Request;
+use crate::analyses::{self, Request};
 use crate::diff::Detail;
-use crate::report::{Node, Report, Resource, Summary, Trace};
-use plans::Plans;
+use crate::model::Error;
+use crate::report::{Node, Report, Resource, Summary, Trace, build};
+use plans::{Plans, no_such};
 
 /// How to draw a resource's trees, other than by name and masked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,18 +41,32 @@ impl Review {
     /// Opens plans with any `.tf` files and schemas that go with them, or one saved report.
     pub fn open(inputs: Vec<Input>) -> Result<Self, Error> {
         let mut all = Input::merged(inputs);
-        let source = match (all.reports.pop(), all.reports.is_empty(), all.plans.is_empty()) {
+        let source = match (
+            all.reports.pop(),
+            all.reports.is_empty(),
+            all.plans.is_empty(),
+        ) {
             (Some(report), true, true) => Source::Saved(report),
             (Some(_), ..) => return Err(Error::ReportNotAlone),
-            (None, _, true) => return Err(Error::NotAPlan("configuration or a schema, which can only go with a plan")),
+            (None, _, true) => {
+                return Err(Error::NotAPlan(
+                    "configuration or a schema, which can only go with a plan",
+                ));
+            }
             (None, _, false) => Source::Plans(Box::new(Plans::open(all)?)),
         };
-        Ok(Self { source, summary: OnceCell::new(), ready: RefCell::default() })
+        Ok(Self {
+            source,
+            summary: OnceCell::new(),
+            ready: RefCell::default(),
+        })
     }
 
     /// Adds `.tf` files and schemas to the open plans.
     pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
-        let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
+        let Source::Plans(plans) = &mut self.source else {
+            return Err(Error::NeedsPlan);
+        };
         self.summary.take();
         self.ready.take();
         plans.supplement(Input::merged(inputs))
@@ -70,7 +78,11 @@ impl Review {
     }
 
     fn plans(&self) -> Result<&Plans, Error> {
-        if let Source::Plans(plans) = &self.source { Ok(plans) } else { Err(Error::NeedsPlan) }
+        if let Source::Plans(plans) = &self.source {
+            Ok(plans)
+        } else {
+            Err(Error::NeedsPlan)
+        }
     }
 
     /// Every resource and output, with its verdict.
@@ -78,14 +90,21 @@ impl Review {
         self.summary.get_or_init(|| match &self.source {
             Source::Saved(report) => report.summary(),
             Source::Plans(plans) => {
-                let dominant = plans.dominant().map(|index| (index, plans.resource(index, Detail::Full)));
+                let dominant = plans
+                    .dominant()
+                    .map(|index| (index, plans.resource(index, Detail::Full)));
                 let entry = |index| match &dominant {
-                    Some((dominant, resource)) if *dominant == index => plans.entry(index, resource),
+                    Some((dominant, resource)) if *dominant == index => {
+                        plans.entry(index, resource)
+                    }
                     _ => plans.entry(index, &plans.resource(index, Detail::Statuses)),
                 };
                 let entries = (0..plans.len()).map(entry).collect();
                 self.ready.replace(dominant);
-                Summary { plans: plans.notices(), entries }
+                Summary {
+                    plans: plans.notices(),
+                    entries,
+                }
             }
         })
     }
@@ -94,54 +113,72 @@ impl Review {
     pub fn find(&self, address: &str) -> Vec<usize> {
         let addresses: Vec<&str> = match &self.source {
             Source::Saved(report) => report.all().map(|resource| &*resource.address).collect(),
-            Source::Plans(plans) => (0..plans.len()).map(|index| &*plans.change(index).1.address).collect(),
+            Source::Plans(plans) => (0..plans.len())
+                .map(|index| &*plans.change(index).1.address)
+                .collect(),
         };
-        (0..addresses.len()).filter(|&index| addresses[index] == address).collect()
+        (0..addresses.len())
+            .filter(|&index| addresses[index] == address)
+            .collect()
     }
 
     /// All that there is to say about one resource, masked.
     pub fn resource(&self, index: usize) -> Result<Resource, Error> {
         match &self.source {
-            Source::Saved(report) => report.all().nth(index).cloned().ok_or_else(|| no_such(index)),
+            Source::Saved(report) => report
+                .all()
+                .nth(index)
+                .cloned()
+                .ok_or_else(|| no_such(index)),
             Source::Plans(plans) => match self.ready.take() {
                 Some((ready, resource)) if ready == index => Ok(resource),
-                _ => plans.analyse(index, |it| it.resource(Detail::Full)),
+                _ => plans.analysed(index, Detail::Full),
             },
         }
     }
 
     /// A resource's `diff` and `drift` through a lens.
     pub fn trees(&self, index: usize, lens: Lens) -> Result<[Vec<Node>; 2], Error> {
-        self.plans()?.analyse(index, |it| it.trees(lens))
+        let detail = if lens.reveal {
+            Detail::Revealed
+        } else {
+            Detail::Full
+        };
+        let trees = self.plans()?.analyse(index, detail, |mut subject| {
+            subject.as_printed = lens.as_printed;
+            analyses::trees(&subject)
+        })?;
+        Ok([trees.diff, trees.drift].map(build::nodes))
     }
 
     /// Tries an `ignore_changes` list on a resource, in place of any earlier one. `None` ends the what-if.
     pub fn set_rules(&mut self, index: usize, list: Option<&str>) -> Result<(), Error> {
-        self.try_rules(index, list, false, &mut Vec::new())
+        self.try_rules(index, list, false)
     }
 
     /// As [`Review::set_rules`], taking it that the configuration gets the placeholder keys that
     /// Terraform before 0.14 needs.
     pub fn set_rules_with_placeholders(&mut self, index: usize, list: &str) -> Result<(), Error> {
-        self.try_rules(index, Some(list), true, &mut Vec::new())
+        self.try_rules(index, Some(list), true)
     }
 
-    /// For the page only. `earlier_diff` is empty, or what [`Review::resource`] gives for that resource
-    /// now. An accepted list takes it, to reuse what stays the same.
-    #[doc(hidden)]
-    pub fn try_rules(
+    /// The summary follows at once.
+    fn try_rules(
         &mut self,
         index: usize,
         list: Option<&str>,
         assume_placeholders: bool,
-        earlier_diff: &mut Vec<Node>,
     ) -> Result<(), Error> {
-        let Source::Plans(plans) = &mut self.source else { return Err(Error::NeedsPlan) };
-        let resource = plans.try_rules(index, list, assume_placeholders, earlier_diff)?;
+        let Source::Plans(plans) = &mut self.source else {
+            return Err(Error::NeedsPlan);
+        };
+        plans.set_rules(index, list, assume_placeholders)?;
+        self.ready.take();
         if let Some(summary) = self.summary.get_mut() {
+            let resource = plans.resource(index, Detail::Full);
             summary.entries[index] = plans.entry(index, &resource);
+            self.ready.replace(Some((index, resource)));
         }
-        self.ready.replace(Some((index, resource)));
         Ok(())
     }
 
@@ -149,10 +186,15 @@ impl Review {
     pub fn search(&self, text: &str) -> Vec<usize> {
         let query = search::Query::new(text);
         match &self.source {
-            Source::Saved(report) => {
-                report.all().enumerate().filter(|(_, it)| query.finds_in_resource(it)).map(|(index, _)| index).collect()
-            }
-            Source::Plans(plans) => (0..plans.len()).filter(|&index| query.finds_in_plan(plans, index)).collect(),
+            Source::Saved(report) => report
+                .all()
+                .enumerate()
+                .filter(|(_, it)| query.finds_in_resource(it))
+                .map(|(index, _)| index)
+                .collect(),
+            Source::Plans(plans) => (0..plans.len())
+                .filter(|&index| query.finds_in_plan(plans, index))
+                .collect(),
         }
     }
 
@@ -160,12 +202,15 @@ impl Review {
     pub fn trace(&self, gateway: Option<usize>, url: &str) -> Result<Vec<Trace>, Error> {
         let (plans, request) = (self.plans()?, Request::parse(url)?);
         let indexes = gateway.map_or(0..plans.len(), |index| index..index.saturating_add(1));
-        let gateways = indexes
-            .filter(|&index| index >= plans.len() || plans.change(index).1.resource_type == crate::azure::GATEWAY);
-        gateways
-            .map(|index| plans.analyse(index, |it| it.trace(&request)))
-            .collect::<Result<Vec<_>, _>>()
-            .map(|traces| traces.concat())
+        let mut traces = Vec::new();
+        for index in indexes {
+            if index >= plans.len() || plans.change(index).1.resource_type == analyses::GATEWAY {
+                traces.extend(plans.analyse(index, Detail::Statuses, |subject| {
+                    analyses::trace(&subject, &request)
+                })?);
+            }
+        }
+        Ok(traces)
     }
 
     /// The whole review, masked, to be saved or printed.
@@ -181,12 +226,13 @@ impl Review {
             if plans.entry(index, &resource).is_quiet() && resource.routes.is_none() {
                 resource.diff = Vec::new();
             }
-            if is_output { &mut report.outputs } else { &mut report.resources }.push(resource);
+            if is_output {
+                &mut report.outputs
+            } else {
+                &mut report.resources
+            }
+            .push(resource);
         }
         report
     }
-}
-
-fn no_such(index: usize) -> Error {
-    Error::NoSuchResource(format!("number {index}"))
 }

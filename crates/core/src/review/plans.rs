@@ -5,17 +5,24 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::analysis::{self, Analysis};
-use super::objects::{KeptObjects, Objects};
-use super::{Input, no_such, notices};
-use crate::Error;
-use crate::azure::GATEWAY;
+use super::input::Input;
+use crate::analyses::{self, Conclusions, Context, GATEWAY, Subject, WhatIf};
 use crate::diff::Detail;
-use crate::ignore::{Configuration, InForce, Rules};
-use crate::mask::{self, Secrets};
-use crate::plan::{Change, Plan};
-use crate::report::{Action, Entry, Node, PlanInfo, Resource, Verdict};
-use crate::schema::Schemas;
+use crate::ignore::{Configuration, InForce, Rules, Trial};
+use crate::input::{Change, Plan};
+use crate::mask::{Secrets, Versions};
+use crate::model::{Action, Error, Trees, Verdict};
+use crate::report::{Entry, PlanInfo, Resource, build};
+use crate::schema::{Schemas, tables};
+
+self_cell::self_cell! {
+    /// A resource's versions together with the plan that they borrow from, so that they can be kept.
+    struct KeptVersions {
+        owner: Arc<Plan>,
+        #[covariant]
+        dependent: Versions,
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Plans {
@@ -27,15 +34,21 @@ pub(super) struct Plans {
     pub configuration: Configuration,
     pub tried: HashMap<usize, Rules>,
     /// The resource last read. Each key of a what-if or a trace asks for it again.
-    last_read: Cell<Option<(usize, KeptObjects)>>,
+    last_read: Cell<Option<(usize, KeptVersions)>>,
 }
 
 impl Plans {
     pub fn open(mut input: Input) -> Result<Self, Error> {
+        if !tables::are_complete() {
+            return Err(Error::NoTables);
+        }
         let mut plans = std::mem::take(&mut input.plans);
         let mut uses: HashMap<String, usize> = HashMap::default();
         for plan in &mut plans {
-            let uses = uses.entry(plan.name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            let uses = uses
+                .entry(plan.name.clone())
+                .and_modify(|uses| *uses += 1)
+                .or_insert(1);
             if *uses > 1 {
                 plan.name = format!("{} ({uses})", plan.name);
             }
@@ -45,34 +58,27 @@ impl Plans {
             .enumerate()
             .flat_map(|(number, plan)| (0..plan.changes.len()).map(move |at| (number, at)))
             .collect();
-        let mut open = Self { plans: plans.into_iter().map(Arc::new).collect(), positions, ..Self::default() };
+        let mut open = Self {
+            plans: plans.into_iter().map(Arc::new).collect(),
+            positions,
+            ..Self::default()
+        };
         open.add(input);
         open.gather_secrets()?;
         Ok(open)
     }
 
     fn add(&mut self, input: Input) {
-        input.schemas.into_iter().for_each(|table| self.schemas.supply(table));
+        for table in input.schemas {
+            self.schemas.supply(table);
+        }
         self.configuration.add(input.files);
     }
 
-    /// The dominant update is read once, for its secrets and for the analysis that follows.
+    /// Also refuses a plan with a value that cannot be read.
     fn gather_secrets(&mut self) -> Result<(), Error> {
         self.last_read.take();
-        let plans = self.plans.iter().map(Arc::as_ref);
-        let Some(index) = self.dominant() else {
-            self.secrets = Secrets::gather(plans, &self.schemas, None)?;
-            return Ok(());
-        };
-        let (plan, change) = self.positions[index];
-        let objects = KeptObjects::try_new(self.plans[plan].clone(), |plan| {
-            let change = &plan.changes[change];
-            let mut objects = Objects::read(plan, change).map_err(|error| error.in_file(&plan.name))?;
-            self.secrets = Secrets::gather(plans, &self.schemas, Some((change, objects.versions())))?;
-            let schema = self.schemas.of(&change.resource_type);
-            Ok::<_, Error>(objects.conceal(|versions| mask::conceal_harvested(versions, &schema.root, &self.secrets)))
-        })?;
-        self.last_read.set(Some((index, objects)));
+        self.secrets = Secrets::gather(self.plans.iter().map(Arc::as_ref), &self.schemas)?;
         Ok(())
     }
 
@@ -94,47 +100,118 @@ impl Plans {
         (&self.plans[plan], &self.plans[plan].changes[change])
     }
 
-    pub fn notices(&self) -> Vec<PlanInfo> {
-        self.plans.iter().map(|plan| notices::of(plan, self)).collect()
+    fn context<'c>(&'c self, plan: &'c Plan) -> Context<'c> {
+        Context {
+            plan,
+            schemas: &self.schemas,
+            secrets: &self.secrets,
+            configuration: &self.configuration,
+        }
     }
 
-    pub fn analyse<T>(&self, index: usize, ask: impl FnOnce(Analysis) -> T) -> Result<T, Error> {
-        let objects = self.objects(index)?;
-        let answer = ask(Analysis::new(self, index, objects.borrow_dependent()));
-        self.last_read.set(Some((index, objects)));
+    pub fn notices(&self) -> Vec<PlanInfo> {
+        self.plans
+            .iter()
+            .map(|plan| build::plan(plan, analyses::of_plan(self.context(plan))))
+            .collect()
+    }
+
+    /// Asks about the resource, with any what-if applied.
+    pub fn analyse<T>(
+        &self,
+        index: usize,
+        detail: Detail,
+        ask: impl FnOnce(Subject) -> T,
+    ) -> Result<T, Error> {
+        self.with_versions(index, |versions| {
+            let (plan, change) = self.change(index);
+            let schema = self.schemas.of(&change.resource_type);
+            let trial = Trial::new(plan, change, &schema, versions);
+            let what_if = self.tried.get(&index).map(|rules| WhatIf {
+                rules,
+                outcome: trial.what_if(rules),
+            });
+            ask(Subject::new(
+                self.context(plan),
+                change,
+                &schema,
+                versions,
+                what_if.as_ref(),
+                detail,
+            ))
+        })
+    }
+
+    pub fn with_versions<T>(
+        &self,
+        index: usize,
+        ask: impl FnOnce(&Versions) -> T,
+    ) -> Result<T, Error> {
+        let kept = match self.last_read.take().filter(|(last, _)| *last == index) {
+            Some((_, kept)) => kept,
+            None => self.read(index)?,
+        };
+        let answer = ask(kept.borrow_dependent());
+        self.last_read.set(Some((index, kept)));
         Ok(answer)
     }
 
-    fn objects(&self, index: usize) -> Result<KeptObjects, Error> {
-        if let Some((_, objects)) = self.last_read.take().filter(|(last, _)| *last == index) {
-            return Ok(objects);
-        }
+    fn read(&self, index: usize) -> Result<KeptVersions, Error> {
         let &(plan, change) = self.positions.get(index).ok_or_else(|| no_such(index))?;
-        KeptObjects::try_new(self.plans[plan].clone(), |plan| {
+        KeptVersions::try_new(self.plans[plan].clone(), |plan| {
             let change = &plan.changes[change];
-            let schema = self.schemas.of(&change.resource_type);
-            Ok(Objects::read(plan, change)?.conceal(|versions| mask::conceal(versions, &schema.root, &self.secrets)))
+            Versions::read(
+                plan,
+                change,
+                &self.schemas.of(&change.resource_type).root,
+                &self.secrets,
+            )
         })
     }
 
     /// Most of a large plan is resources that stay the same to the letter. Those get no tree.
     pub fn resource(&self, index: usize, detail: Detail) -> Resource {
         let (plan, change) = self.change(index);
-        let is_still = change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
-        let is_plain =
-            change.resource_type != GATEWAY && !self.tried.contains_key(&index) && !self.has_rules_in_force(change);
-        let header = || analysis::header(plan, change, &self.secrets);
+        let is_still =
+            change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
+        let is_plain = change.resource_type != GATEWAY
+            && !self.tried.contains_key(&index)
+            && !self.has_rules_in_force(change);
+        let without_values = |verdict| {
+            let conclusions = Conclusions::of_action(change, change.shown_action(), &self.secrets);
+            build::resource(
+                plan,
+                Conclusions {
+                    verdict,
+                    ..conclusions
+                },
+                Trees::default(),
+            )
+        };
         if is_still && is_plain && plan.are_identical(&change.sides.before, &change.sides.after) {
-            let header = header();
-            return Resource { verdict: Verdict::None, headline: super::verdict::headline(&header), ..header };
+            return without_values(Verdict::None);
         }
         // Opening read every value, so this cannot fail; if it did, the verdict would stay unknown.
-        self.analyse(index, |it| it.resource(detail))
-            .unwrap_or_else(|error| Resource { headline: error.to_string(), ..header() })
+        self.analysed(index, detail)
+            .unwrap_or_else(|error| Resource {
+                headline: error.to_string(),
+                ..without_values(Verdict::Unknown)
+            })
+    }
+
+    pub fn analysed(&self, index: usize, detail: Detail) -> Result<Resource, Error> {
+        let (conclusions, trees) = self.analyse(index, detail, |subject| {
+            let trees = analyses::trees(&subject);
+            (analyses::of_resource(&subject, &trees), trees)
+        })?;
+        Ok(build::resource(self.change(index).0, conclusions, trees))
     }
 
     fn has_rules_in_force(&self, change: &Change) -> bool {
-        !matches!(self.configuration.in_force(&change.address), InForce::NotGiven | InForce::Found { list: "[]", .. })
+        !matches!(
+            self.configuration.in_force(&change.address),
+            InForce::NotGiven | InForce::Found { list: None, .. }
+        )
     }
 
     pub fn entry(&self, index: usize, resource: &Resource) -> Entry {
@@ -144,34 +221,41 @@ impl Plans {
     /// The update that makes up most of the plans' changed text, if there is one.
     pub fn dominant(&self) -> Option<usize> {
         let size = |&index: &usize| match self.change(index) {
-            (plan, change) if change.action == Action::Update => plan.raw_values(change)[1].len(),
+            (plan, change) if change.action == Action::Update => {
+                plan.raw_values(change).after.len()
+            }
             _ => 0,
         };
         let total: usize = (0..self.len()).map(|index| size(&index)).sum();
         (0..self.len()).find(|index| size(index) > total / 2)
     }
 
-    /// Returns the resource as it is with the list.
-    pub fn try_rules(
+    /// A refused list leaves the earlier one in place.
+    pub fn set_rules(
         &mut self,
         index: usize,
         list: Option<&str>,
         assume_placeholders: bool,
-        earlier_diff: &mut Vec<Node>,
-    ) -> Result<Resource, Error> {
-        let tried = self.analyse(index, |analysis| {
-            let rules = list
-                .map(|list| analysis.read_rules(list))
-                .transpose()?
-                .map(|rules| Rules { assume_placeholders, ..rules });
-            let reused = analysis.reusable(std::mem::take(earlier_diff), rules.as_ref());
-            Ok((analysis.trying(rules.as_ref()).resource_reusing(Detail::Full, reused), rules))
-        });
-        let (resource, rules) = tried?.map_err(Error::Rules)?;
-        match rules {
-            Some(rules) => self.tried.insert(index, rules),
+    ) -> Result<(), Error> {
+        let rules = self.with_versions(index, |versions| {
+            let (plan, change) = self.change(index);
+            let schema = self.schemas.of(&change.resource_type);
+            list.map(|list| Trial::new(plan, change, &schema, versions).read(list))
+        })?;
+        match rules.transpose().map_err(Error::Rules)? {
+            Some(rules) => self.tried.insert(
+                index,
+                Rules {
+                    assume_placeholders,
+                    ..rules
+                },
+            ),
             None => self.tried.remove(&index),
         };
-        Ok(resource)
+        Ok(())
     }
+}
+
+pub(super) fn no_such(index: usize) -> Error {
+    Error::NoSuchResource(format!("number {index}"))
 }

@@ -1,6 +1,6 @@
 //! A map key that the provider writes from other arguments, and strips again when it reads.
 
-use crate::value::Value;
+use crate::model::value::Value;
 
 #[derive(Clone)]
 pub(crate) struct Mirror {
@@ -16,7 +16,11 @@ impl Mirror {
     pub(super) fn parse(definition: &'static str) -> Option<Self> {
         let (key, rest) = definition.split_once(' ')?;
         let (template, conditions) = rest.split_once(" if ").unwrap_or((rest, ""));
-        Some(Self { key, template, conditions })
+        Some(Self {
+            key,
+            template,
+            conditions,
+        })
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &'static str> {
@@ -25,8 +29,16 @@ impl Mirror {
 
     /// Whether the provider would write exactly this value for that resource.
     pub fn agrees(&self, value: &Value, resource: &Value) -> bool {
-        let argument = |path: &str| path.split('.').fold(resource, |block, name| block.block(name)).clone();
-        if !self.conditions.split_whitespace().all(|condition| argument(condition).is_set()) {
+        let argument = |path: &str| {
+            path.split('.')
+                .fold(resource, |block, name| block.block(name))
+                .clone()
+        };
+        if !self
+            .conditions
+            .split_whitespace()
+            .all(|condition| argument(condition).is_set())
+        {
             return false;
         }
         let mut written = String::new();
@@ -41,7 +53,9 @@ impl Mirror {
                 _ => return false,
             }
         }
-        let same = |text: &str| text == written || matches!((text, &*written), ("1", "true") | ("0", "false"));
+        let same = |text: &str| {
+            text == written || matches!((text, &*written), ("1", "true") | ("0", "false"))
+        };
         value.sealed().is_some_and(|text| text.satisfies(same))
     }
 }

@@ -3,20 +3,23 @@
 //!
 //! The facts are data: tables generated from provider schemas, and a hand-kept overlay.
 
+mod ids;
 mod mirror;
 mod overlay;
 mod provider;
 mod table;
+pub mod tables;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+use ids::CaselessIds;
 pub(crate) use mirror::Mirror;
 pub use provider::schema_table;
 pub(crate) use table::Table;
 
-use crate::value::Value;
+use crate::model::value::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -71,8 +74,6 @@ pub(crate) struct Field {
     pub mirrors: Vec<Mirror>,
     /// The map whose keys the provider copies into this one.
     pub follows: Option<&'static str>,
-    /// An attribute that only the versions have in which varying fields took their latest kind.
-    pub witness: Option<&'static str>,
 }
 
 pub(crate) type Fields = HashMap<Box<str>, Field>;
@@ -92,7 +93,6 @@ static PLAIN: Field = Field {
     default: None,
     mirrors: Vec::new(),
     follows: None,
-    witness: None,
 };
 
 impl Field {
@@ -102,7 +102,10 @@ impl Field {
 
     /// A member that the table does not know is an ordinary input.
     pub fn field(&self, name: &str) -> &Field {
-        self.fields.as_ref().and_then(|fields| fields.get(name)).unwrap_or(&PLAIN)
+        self.fields
+            .as_ref()
+            .and_then(|fields| fields.get(name))
+            .unwrap_or(&PLAIN)
     }
 
     pub fn has_blocks(&self) -> bool {
@@ -112,7 +115,11 @@ impl Field {
     /// The facts about each value, if this is a map of objects.
     pub fn map_element(&self) -> Option<Field> {
         let fields = self.fields.as_ref().filter(|_| self.kind == Kind::Map)?;
-        Some(Field { kind: Kind::Object, fields: Some(fields.clone()), ..Field::default() })
+        Some(Field {
+            kind: Kind::Object,
+            fields: Some(fields.clone()),
+            ..Field::default()
+        })
     }
 
     pub fn is_ordered(&self) -> bool {
@@ -120,15 +127,26 @@ impl Field {
     }
 
     /// The attribute that identifies these elements: the overlay's, or else an evident one.
-    pub fn key_of<'v, 'a: 'v>(&self, mut elements: impl Iterator<Item = &'v Value<'a>>) -> Option<&'static str> {
-        let evident = |element: &Value| ["name", "key"].into_iter().find(|key| element.get(key).sealed().is_some());
+    pub fn key_of<'v, 'a: 'v>(
+        &self,
+        mut elements: impl Iterator<Item = &'v Value<'a>>,
+    ) -> Option<&'static str> {
+        let evident = |element: &Value| {
+            ["name", "key"]
+                .into_iter()
+                .find(|key| element.get(key).sealed().is_some())
+        };
         self.key.or_else(|| elements.find_map(evident))
     }
 
     /// What is known about the JSON document in this string.
     pub fn document(&self) -> &'static Field {
         static IAM_POLICY: LazyLock<Field> = LazyLock::new(overlay::iam_policy);
-        if self.content == Content::IamPolicy { &IAM_POLICY } else { &PLAIN }
+        if self.content == Content::IamPolicy {
+            &IAM_POLICY
+        } else {
+            &PLAIN
+        }
     }
 
     pub fn has_sensitive_field(&self) -> bool {
@@ -142,8 +160,9 @@ impl Field {
 pub(crate) struct Schema {
     pub root: Field,
     pub is_known: bool,
-    /// Whether Azure's resource ids, in which letter case means nothing, are at home here.
-    pub has_azure_ids: bool,
+    pub caseless_ids: CaselessIds,
+    /// An attribute that only the versions have in which varying fields took their latest kind.
+    recent_if: Option<&'static str>,
 }
 
 impl Schema {
@@ -154,12 +173,10 @@ impl Schema {
 
     /// Whether this object shows that its varying fields have their latest kind.
     pub fn is_recent(&self, object: &Value) -> bool {
-        self.root.witness.is_some_and(|name| object.member(name).is_some())
+        self.recent_if
+            .is_some_and(|name| object.member(name).is_some())
     }
 }
-
-static AZURERM: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("../../data/azurerm.schema").into()));
-static AWS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("../../data/aws.schema").into()));
 
 /// Finds schemas by resource type, and reads only those that are asked for.
 #[derive(Default)]
@@ -186,28 +203,39 @@ impl Schemas {
 
     fn build(&self, resource_type: &str) -> Schema {
         let provider = resource_type.split('_').next().unwrap_or_default();
-        let built_in = match provider {
-            "azurerm" => AZURERM.fields(resource_type),
-            "aws" => AWS.fields(resource_type),
-            _ => None,
-        };
-        let supplied = self.supplied.iter().rev().find_map(|table| table.fields(resource_type));
+        let built_in = tables::of(provider).and_then(|table| table.fields(resource_type));
+        let supplied = self
+            .supplied
+            .iter()
+            .rev()
+            .find_map(|table| table.fields(resource_type));
         let fields = match (supplied, built_in) {
             (Some(supplied), Some(built_in)) => Some(with_secrets_of(&supplied, &built_in)),
             (supplied, built_in) => supplied.or(built_in),
         };
         let is_known = fields.is_some();
-        let mut root =
-            Field { kind: Kind::Object, fields: fields.or_else(|| Some(Arc::default())), ..Field::default() };
-        overlay::apply(resource_type, &mut root);
-        Schema { root, is_known, has_azure_ids: matches!(provider, "azurerm" | "azapi") }
+        let root = Field {
+            kind: Kind::Object,
+            fields: Some(fields.unwrap_or_default()),
+            ..Field::default()
+        };
+        let mut schema = Schema {
+            root,
+            is_known,
+            ..Schema::default()
+        };
+        overlay::apply(resource_type, &mut schema);
+        schema
     }
 }
 
 /// A supplied schema decides, but what any known version calls sensitive stays so.
 fn with_secrets_of(supplied: &Fields, built_in: &Fields) -> Arc<Fields> {
     let mut merged = supplied.clone();
-    for (name, known) in built_in.iter().filter(|(_, field)| field.sensitive || field.has_sensitive_field()) {
+    for (name, known) in built_in
+        .iter()
+        .filter(|(_, field)| field.sensitive || field.has_sensitive_field())
+    {
         let field = merged.entry(name.clone()).or_insert_with(|| known.clone());
         field.sensitive |= known.sensitive;
         if let (Some(supplied), Some(built_in)) = (&field.fields, &known.fields) {

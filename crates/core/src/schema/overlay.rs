@@ -2,27 +2,38 @@
 
 use std::sync::Arc;
 
-use super::{Content, Field, Mirror, Source};
-use crate::glob;
-use crate::value::Value;
+use super::{Content, Field, Mirror, Schema, Source};
+use crate::model::glob;
+use crate::model::value::Value;
 
 const OVERLAY: &str = include_str!("../../data/overlay.txt");
 
-pub(super) fn apply(resource_type: &str, root: &mut Field) {
+pub(super) fn apply(resource_type: &str, schema: &mut Schema) {
     let mut applies = false;
-    for line in OVERLAY.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in OVERLAY
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         if let Some(types) = line.strip_prefix('[') {
-            applies = types.trim_end_matches(']').split(' ').any(|pattern| glob::matches(pattern, resource_type));
+            applies = types
+                .trim_end_matches(']')
+                .split(' ')
+                .any(|pattern| glob::matches(pattern, resource_type));
         } else if applies {
-            let understood = direct(line, root);
+            let understood = direct(line, schema);
             debug_assert!(understood.is_some(), "bad overlay line: {line}");
         }
     }
 }
 
-fn direct(line: &'static str, root: &mut Field) -> Option<()> {
+fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
+    let root = &mut schema.root;
     let (directive, rest) = line.split_once(' ')?;
-    let mut each = |paths: &str, edit: &dyn Fn(&mut Field)| paths.split(' ').for_each(|path| edit(at(root, path)));
+    let mut each = |paths: &str, edit: &dyn Fn(&mut Field)| {
+        for path in paths.split(' ') {
+            edit(at(root, path));
+        }
+    };
     match (directive, rest.split_once(' ')) {
         ("unordered", _) => each(rest, &|field| field.unordered = true),
         ("pinned", _) => each(rest, &|field| field.pinned = true),
@@ -33,8 +44,12 @@ fn direct(line: &'static str, root: &mut Field) -> Option<()> {
         ("key", Some((key, paths))) => each(paths, &|field| field.key = Some(key)),
         ("follows", Some((source, paths))) => each(paths, &|field| field.follows = Some(source)),
         ("default", Some((path, json))) => at(root, path).default = Some(Value::parse(json).ok()?),
-        ("mirror", Some((path, definition))) => at(root, path).mirrors.push(Mirror::parse(definition)?),
-        ("witness", None) => root.witness = Some(rest),
+        ("mirror", Some((path, definition))) => {
+            at(root, path).mirrors.push(Mirror::parse(definition)?)
+        }
+        ("recent-if", None) => schema.recent_if = Some(rest),
+        ("caseless-id", _) => schema.caseless_ids.starts.extend(rest.split(' ')),
+        ("no-id-in", _) => schema.caseless_ids.except.extend(rest.split(' ')),
         _ => return None,
     }
     Some(())
@@ -42,8 +57,11 @@ fn direct(line: &'static str, root: &mut Field) -> Option<()> {
 
 /// The field at a dotted path. The tables leave plain inputs out, so it may have to be made.
 fn at<'f>(root: &'f mut Field, path: &str) -> &'f mut Field {
-    path.split('.')
-        .fold(root, |parent, name| Arc::make_mut(parent.fields.get_or_insert_default()).entry(name.into()).or_default())
+    path.split('.').fold(root, |parent, name| {
+        Arc::make_mut(parent.fields.get_or_insert_default())
+            .entry(name.into())
+            .or_default()
+    })
 }
 
 /// The parts of an IAM policy whose order means nothing.
@@ -74,24 +92,39 @@ mod tests {
     fn every_line_is_understood_and_every_ordering_names_a_real_collection() {
         let schemas = Schemas::default();
         let mut types = Vec::new();
-        for line in OVERLAY.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in OVERLAY
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             if let Some(section) = line.strip_prefix('[') {
-                types = section.trim_end_matches(']').split(' ').filter(|name| !name.contains('*')).collect();
-                types.iter().for_each(|name| assert!(schemas.of(name).is_known, "{name} is no resource type"));
+                types = section
+                    .trim_end_matches(']')
+                    .split(' ')
+                    .filter(|name| !name.contains('*'))
+                    .collect();
+                for name in &types {
+                    assert!(schemas.of(name).is_known, "{name} is no resource type");
+                }
                 continue;
             }
-            assert!(direct(line, &mut Field::default()).is_some(), "{line}");
+            assert!(direct(line, &mut Schema::default()).is_some(), "{line}");
             let skipped = match line.split(' ').next() {
                 Some("unordered") => 1,
                 Some("key") => 2,
                 _ => continue,
             };
-            for (name, path) in
-                types.iter().flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path)))
+            for (name, path) in types
+                .iter()
+                .flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path)))
             {
                 let schema = schemas.of(name);
-                let field = path.split('.').fold(&schema.root, |parent, step| parent.field(step));
-                assert!(matches!(field.kind, Kind::List | Kind::Set), "{name}.{path} is no collection");
+                let field = path
+                    .split('.')
+                    .fold(&schema.root, |parent, step| parent.field(step));
+                assert!(
+                    matches!(field.kind, Kind::List | Kind::Set),
+                    "{name}.{path} is no collection"
+                );
             }
         }
     }

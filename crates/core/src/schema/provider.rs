@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Field, Fields, Kind, Source, table};
-use crate::Error;
-use crate::value::Value;
+use crate::model::Error;
+use crate::model::value::Value;
 
 /// Condenses provider schemas, oldest version first, into the text of a table.
 #[doc(hidden)]
@@ -12,21 +12,45 @@ pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
     let mut types = Fields::default();
     for json in versions {
         let document = Value::parse(json).map_err(|_| Error::NotASchema)?;
-        let providers = document.member("provider_schemas").ok_or(Error::NotASchema)?;
-        let resources = providers.children().flat_map(|provider| provider.get("resource_schemas").members());
-        let root = |resource: &Value| Field { fields: Some(block(resource.get("block"))), ..Field::default() };
-        types = merge(&types, &resources.map(|(name, resource)| ((**name).into(), root(resource))).collect());
+        let providers = document
+            .member("provider_schemas")
+            .ok_or(Error::NotASchema)?;
+        let resources = providers
+            .children()
+            .flat_map(|provider| provider.get("resource_schemas").members());
+        let root = |resource: &Value| Field {
+            fields: Some(block(resource.get("block"))),
+            ..Field::default()
+        };
+        types = merge(
+            &types,
+            &resources
+                .map(|(name, resource)| ((**name).into(), root(resource)))
+                .collect(),
+        );
     }
     Ok(table::write(&types))
 }
 
 fn block(description: &Value) -> Arc<Fields> {
-    let attributes = description.get("attributes").members().iter().map(|(name, it)| ((**name).into(), attribute(it)));
+    let attributes = description
+        .get("attributes")
+        .members()
+        .iter()
+        .map(|(name, it)| ((**name).into(), attribute(it)));
     let blocks = description
         .get("block_types")
         .members()
         .iter()
-        .map(|(name, it)| ((**name).into(), Field { is_block: true, ..nested(it, it.get("block")) }));
+        .map(|(name, it)| {
+            (
+                (**name).into(),
+                Field {
+                    is_block: true,
+                    ..nested(it, it.get("block"))
+                },
+            )
+        });
     Arc::new(attributes.chain(blocks).collect())
 }
 
@@ -37,8 +61,14 @@ fn nested(nesting: &Value, contents: &Value) -> Field {
         Some("map") => Kind::Map,
         _ => Kind::Object,
     };
-    let single = matches!(kind, Kind::List | Kind::Set) && nesting.get("max_items").integer() == Some(1);
-    Field { kind, single, fields: Some(block(contents)), ..Field::default() }
+    let single =
+        matches!(kind, Kind::List | Kind::Set) && nesting.get("max_items").integer() == Some(1);
+    Field {
+        kind,
+        single,
+        fields: Some(block(contents)),
+        ..Field::default()
+    }
 }
 
 fn attribute(description: &Value) -> Field {
@@ -46,29 +76,50 @@ fn attribute(description: &Value) -> Field {
         Some(nesting) => nested(nesting, nesting),
         None => of_type(description.get("type")),
     };
-    let source = match (description.get("computed").is_set(), description.get("optional").is_set()) {
+    let source = match (
+        description.get("computed").is_set(),
+        description.get("optional").is_set(),
+    ) {
         (true, true) => Source::Either,
         (true, false) => Source::Computed,
         (false, _) => Source::Input,
     };
-    Field { source, sensitive: description.get("sensitive").is_set(), ..shape }
+    Field {
+        source,
+        sensitive: description.get("sensitive").is_set(),
+        ..shape
+    }
 }
 
 /// Types are written like `["set", ["object", {"name": "string"}]]`.
 fn of_type(description: &Value) -> Field {
-    let [constructor, inner, ..] = description.items() else { return Field::default() };
+    let [constructor, inner, ..] = description.items() else {
+        return Field::default();
+    };
     let kind = match constructor.text() {
         Some("list") => Kind::List,
         Some("set") => Kind::Set,
         Some("map") => Kind::Map,
         Some("object") => {
-            let fields = inner.members().iter().map(|(name, it)| ((**name).into(), of_type(it))).collect();
-            return Field { kind: Kind::Object, fields: Some(Arc::new(fields)), ..Field::default() };
+            let fields = inner
+                .members()
+                .iter()
+                .map(|(name, it)| ((**name).into(), of_type(it)))
+                .collect();
+            return Field {
+                kind: Kind::Object,
+                fields: Some(Arc::new(fields)),
+                ..Field::default()
+            };
         }
         _ => return Field::default(),
     };
     let element = of_type(inner);
-    Field { kind, fields: element.fields.filter(|_| element.kind == Kind::Object), ..Field::default() }
+    Field {
+        kind,
+        fields: element.fields.filter(|_| element.kind == Kind::Object),
+        ..Field::default()
+    }
 }
 
 /// Where versions disagree, takes the reading that hides the fewest changes and the most secrets.
@@ -79,7 +130,8 @@ fn merge(older: &Fields, newer: &Fields) -> Fields {
         if let Some(old) = older.get(name) {
             field.sensitive |= old.sensitive;
             field.single &= old.single;
-            field.varies = old.varies || (old.kind != new.kind && [old.kind, new.kind].contains(&Kind::Set));
+            field.varies =
+                old.varies || (old.kind != new.kind && [old.kind, new.kind].contains(&Kind::Set));
             field.source = match (old.source, new.source) {
                 (old, new) if old == new => new,
                 // An optional and computed `id` would claim the legacy SDK for a version that left it.

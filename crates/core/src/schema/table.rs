@@ -15,7 +15,6 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Field, Fields, Kind, Source};
-use crate::order::Order;
 
 pub(crate) struct Table {
     text: Cow<'static, str>,
@@ -25,12 +24,19 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(text: Cow<'static, str>) -> Self {
         let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        let line_starts = std::iter::once(0).chain(after_newlines).filter(|&at| at < text.len()).collect();
+        let line_starts = std::iter::once(0)
+            .chain(after_newlines)
+            .filter(|&at| at < text.len())
+            .collect();
         Self { text, line_starts }
     }
 
     fn words(&self, start: usize) -> impl Iterator<Item = &str> {
-        self.text[start..].lines().next().unwrap_or_default().split(' ')
+        self.text[start..]
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .split(' ')
     }
 
     pub fn fields(&self, resource_type: &str) -> Option<Arc<Fields>> {
@@ -39,7 +45,10 @@ impl Table {
         }
         // Digits sort before letters, so the numbered lines do not disturb the search.
         let name = |start: &usize| self.words(*start).next().unwrap_or_default();
-        let line = self.line_starts.binary_search_by(|start| name(start).cmp(resource_type)).ok()?;
+        let line = self
+            .line_starts
+            .binary_search_by(|start| name(start).cmp(resource_type))
+            .ok()?;
         Some(self.read(line, &mut HashMap::default()))
     }
 
@@ -48,23 +57,44 @@ impl Table {
             return fields.clone();
         }
         let mut fields = Fields::default();
-        for (name, facts) in self.words(self.line_starts[line]).filter_map(|word| word.split_once(':')) {
+        for (name, facts) in self
+            .words(self.line_starts[line])
+            .filter_map(|word| word.split_once(':'))
+        {
             let (flags, nested) = facts.split_once('@').unwrap_or((facts, ""));
             let nested = nested.parse().ok().filter(|&nested: &usize| nested < line);
-            fields
-                .insert(name.into(), Field { fields: nested.map(|line| self.read(line, shared)), ..from_flags(flags) });
+            fields.insert(
+                name.into(),
+                Field {
+                    fields: nested.map(|line| self.read(line, shared)),
+                    ..from_flags(flags)
+                },
+            );
         }
         shared.entry(line).or_insert(Arc::new(fields)).clone()
     }
 }
 
-const KINDS: [(char, Kind); 4] = [('l', Kind::List), ('s', Kind::Set), ('m', Kind::Map), ('o', Kind::Object)];
+const KINDS: [(char, Kind); 4] = [
+    ('l', Kind::List),
+    ('s', Kind::Set),
+    ('m', Kind::Map),
+    ('o', Kind::Object),
+];
 const SOURCES: [(char, Source); 2] = [('c', Source::Computed), ('e', Source::Either)];
 
 fn from_flags(flags: &str) -> Field {
     Field {
-        kind: KINDS.iter().find(|(flag, _)| flags.contains(*flag)).map(|(_, kind)| *kind).unwrap_or_default(),
-        source: SOURCES.iter().find(|(flag, _)| flags.contains(*flag)).map(|(_, source)| *source).unwrap_or_default(),
+        kind: KINDS
+            .iter()
+            .find(|(flag, _)| flags.contains(*flag))
+            .map(|(_, kind)| *kind)
+            .unwrap_or_default(),
+        source: SOURCES
+            .iter()
+            .find(|(flag, _)| flags.contains(*flag))
+            .map(|(_, source)| *source)
+            .unwrap_or_default(),
         single: flags.contains('1'),
         is_block: flags.contains('b'),
         sensitive: flags.contains('x'),
@@ -76,27 +106,52 @@ fn from_flags(flags: &str) -> Field {
 fn to_flags(field: &Field) -> String {
     let kinds = KINDS.map(|(flag, kind)| (flag, field.kind == kind));
     let sources = SOURCES.map(|(flag, source)| (flag, field.source == source));
-    let rest = [('1', field.single), ('b', field.is_block), ('x', field.sensitive), ('v', field.varies)];
-    kinds.into_iter().chain(sources).chain(rest).filter_map(|(flag, holds)| holds.then_some(flag)).collect()
+    let rest = [
+        ('1', field.single),
+        ('b', field.is_block),
+        ('x', field.sensitive),
+        ('v', field.varies),
+    ];
+    kinds
+        .into_iter()
+        .chain(sources)
+        .chain(rest)
+        .filter_map(|(flag, holds)| holds.then_some(flag))
+        .collect()
 }
 
 /// Writes the table for these resource types.
 pub(super) fn write(types: &Fields) -> String {
     let mut writer = Writer::default();
     let mut named = String::new();
-    for (name, root) in in_order(types).into_iter().filter(|(name, _)| name.starts_with(char::is_lowercase)) {
-        let _ =
-            writeln!(named, "{name}{}", root.fields.as_deref().map(|fields| writer.line(fields)).unwrap_or_default());
+    for (name, root) in in_order(types)
+        .into_iter()
+        .filter(|(name, _)| name.starts_with(char::is_lowercase))
+    {
+        let _ = writeln!(
+            named,
+            "{name}{}",
+            root.fields
+                .as_deref()
+                .map(|fields| writer.line(fields))
+                .unwrap_or_default()
+        );
     }
     writer.numbered + &named
 }
 
 /// The fields whose names a table can hold, sorted.
 fn in_order(fields: &Fields) -> Vec<(&str, &Field)> {
-    let is_word = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    let mut named: Vec<_> =
-        fields.iter().map(|(name, field)| (&**name, field)).filter(|(name, _)| is_word(name)).collect();
-    named.order_by(|a, b| a.0.cmp(b.0));
+    let is_word = |name: &str| {
+        name.chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    };
+    let mut named: Vec<_> = fields
+        .iter()
+        .map(|(name, field)| (&**name, field))
+        .filter(|(name, _)| is_word(name))
+        .collect();
+    named.sort_by(|a, b| a.0.cmp(b.0));
     named
 }
 

@@ -13,28 +13,51 @@ pub fn gateway(sites: &[(&str, &str, i64)]) -> Value {
         "backend_http_settings": [{"name": "settings", "protocol": "Http", "port": 80, "probe_name": "probe"}],
         "probe": [{"name": "probe", "protocol": "Http", "host": "localhost", "path": "/"}],
     });
-    sites.iter().for_each(|&(name, host, priority)| add_site(&mut gateway, name, host, priority));
+    sites
+        .iter()
+        .for_each(|&(name, host, priority)| add_site(&mut gateway, name, host, priority));
     gateway
 }
 
 pub fn shop() -> Value {
-    gateway(&[("shop", "shop.example.com", 10), ("blog", "blog.example.com", 20)])
+    gateway(&[
+        ("shop", "shop.example.com", 10),
+        ("blog", "blog.example.com", 20),
+    ])
 }
 
 pub fn push(gateway: &mut Value, block_type: &str, block: Value) {
-    gateway.as_object_mut().unwrap().entry(block_type).or_insert(json!([])).as_array_mut().unwrap().push(block);
+    gateway
+        .as_object_mut()
+        .unwrap()
+        .entry(block_type)
+        .or_insert(json!([]))
+        .as_array_mut()
+        .unwrap()
+        .push(block);
 }
 
 pub fn add_site(gateway: &mut Value, name: &str, host: &str, priority: i64) {
     let listener = json!({"name": name, "protocol": "Http", "frontend_ip_configuration_name": "public", "frontend_port_name": "80"});
-    let hosts = if host.contains(['*', '?']) { json!({"host_names": [host]}) } else { json!({"host_name": host}) };
+    let hosts = if host.contains(['*', '?']) {
+        json!({"host_names": [host]})
+    } else {
+        json!({"host_name": host})
+    };
     push(gateway, "http_listener", with(listener, hosts));
-    push(gateway, "backend_address_pool", json!({"name": name, "fqdns": [format!("{name}.internal")]}));
+    push(
+        gateway,
+        "backend_address_pool",
+        json!({"name": name, "fqdns": [format!("{name}.internal")]}),
+    );
     let rule = json!({"name": name, "rule_type": "Basic", "priority": priority, "http_listener_name": name});
     push(
         gateway,
         "request_routing_rule",
-        with(rule, json!({"backend_address_pool_name": name, "backend_http_settings_name": "settings"})),
+        with(
+            rule,
+            json!({"backend_address_pool_name": name, "backend_http_settings_name": "settings"}),
+        ),
     );
 }
 
@@ -46,7 +69,14 @@ pub fn add_paths(gateway: &mut Value, site: usize, paths: &[(&str, &str)]) {
     *rule = with(rule.clone(), by_path);
     let path_rule = |(path, pool): &(&str, &str)| json!({"name": format!("{path}>{pool}"), "paths": [path], "backend_address_pool_name": pool, "backend_http_settings_name": "settings"});
     let map = json!({"name": name, "default_backend_address_pool_name": name, "default_backend_http_settings_name": "settings"});
-    push(gateway, "url_path_map", with(map, json!({"path_rule": Value::from_iter(paths.iter().map(path_rule))})));
+    push(
+        gateway,
+        "url_path_map",
+        with(
+            map,
+            json!({"path_rule": Value::from_iter(paths.iter().map(path_rule))}),
+        ),
+    );
 }
 
 pub fn edited(mut gateway: Value, edit: impl FnOnce(&mut Value)) -> Value {

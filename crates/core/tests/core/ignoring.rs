@@ -29,38 +29,80 @@ fn trail<'n>(nodes: &'n [Node], path: &str) -> Vec<&'n Node> {
 }
 
 fn add_files(review: &mut Review, files: &[(&str, &str)]) {
-    review.supplement(files.iter().map(|(name, text)| Input::read(name, (*text).into()).unwrap()).collect()).unwrap();
+    review
+        .supplement(
+            files
+                .iter()
+                .map(|(name, text)| Input::read(name, (*text).into()).unwrap())
+                .collect(),
+        )
+        .unwrap();
 }
 
 #[test]
 fn a_refused_list_comes_with_its_place_and_the_working_spelling() {
     let cases = [
-        ("function-external-keys", r#"[tags, "app_settings.%"]"#, 8, "[tags, app_settings]"),
-        ("function-external-keys", r#"[app_settings.["K"]]"#, 2, r#"[app_settings["K"]]"#),
-        ("function-external-keys", "[site_config.scm_type]", 2, "[site_config[0].scm_type]"),
-        ("add-site", "[http_listener[0].host_name]", 2, "[http_listener]"),
+        (
+            "function-external-keys",
+            r#"[tags, "app_settings.%"]"#,
+            8,
+            "[tags, app_settings]",
+        ),
+        (
+            "function-external-keys",
+            r#"[app_settings.["K"]]"#,
+            2,
+            r#"[app_settings["K"]]"#,
+        ),
+        (
+            "function-external-keys",
+            "[site_config.scm_type]",
+            2,
+            "[site_config[0].scm_type]",
+        ),
+        (
+            "add-site",
+            "[http_listener[0].host_name]",
+            2,
+            "[http_listener]",
+        ),
         ("add-site", "[probes]", 2, "[probe]"),
         ("add-site", "[all]", 2, "all"),
     ];
     for (name, list, column, mended) in cases {
         let refusal = refusal(name, list);
-        assert_eq!((refusal.line, refusal.column, refusal.mended.as_deref()), (1, column, Some(mended)), "{list}");
+        assert_eq!(
+            (refusal.line, refusal.column, refusal.mended.as_deref()),
+            (1, column, Some(mended)),
+            "{list}"
+        );
         assert_eq!(case(name).set_rules(0, Some(mended)), Ok(()));
     }
-    assert!(refusal("add-site", &"[".repeat(100_000)).cause.contains("too long or too deeply nested"));
+    assert!(
+        refusal("add-site", &"[".repeat(100_000))
+            .cause
+            .contains("too long or too deeply nested")
+    );
 }
 
 #[test]
 fn a_rule_that_does_nothing_gets_its_cure() {
     for (name, list, cure) in [
         ("ignore-absent-key", "[tags.owner]", r#"tags["owner"]"#),
-        ("ignore-absent-key-tf0.13", r#"[tags["scanned"]]"#, "placeholder"),
+        (
+            "ignore-absent-key-tf0.13",
+            r#"[tags["scanned"]]"#,
+            "placeholder",
+        ),
         ("create", "[probe]", "next plan"),
     ] {
         let resource = tried(name, list);
         assert_eq!(resource.counts.ignored, 0, "{list}");
         assert!(
-            resource.findings.iter().any(|finding| finding.code == "ignore-no-effect" && finding.cure.contains(cure)),
+            resource
+                .findings
+                .iter()
+                .any(|finding| finding.code == "ignore-no-effect" && finding.cure.contains(cure)),
             "{list}"
         );
     }
@@ -79,12 +121,17 @@ fn a_replace_discards_what_rules_keep_unless_they_avert_it() {
 #[test]
 fn ignored_rows_stay_with_their_rule_and_exports_say_what_if() {
     let mut review = case("function-external-keys");
-    review.set_rules(0, Some(r#"[app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#)).unwrap();
+    review
+        .set_rules(0, Some(r#"[app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#))
+        .unwrap();
     let resource = review.resource(0).unwrap();
     let key = trail(&resource.diff, "app_settings/WEBSITE_RUN_FROM_PACKAGE")[1];
     assert_eq!(
         (key.status, key.rule.as_deref()),
-        (Status::Ignored, Some(r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#))
+        (
+            Status::Ignored,
+            Some(r#"app_settings["WEBSITE_RUN_FROM_PACKAGE"]"#)
+        )
     );
     assert_eq!((resource.counts.ignored, resource.counts.removed), (1, 1));
     let report = review.export();
@@ -111,7 +158,13 @@ fn a_row_offers_the_narrowest_rule_that_terraform_accepts() {
     ] {
         let offer = narrowest_rule(&trail(&case(name).resource(0).unwrap().diff, path)).unwrap();
         assert_eq!((&*offer.rule, offer.wider.is_some()), (rule, is_wider));
-        assert_eq!(trail(&tried(name, &format!("[{rule}]")).diff, path).last().unwrap().status, Status::Ignored);
+        assert_eq!(
+            trail(&tried(name, &format!("[{rule}]")).diff, path)
+                .last()
+                .unwrap()
+                .status,
+            Status::Ignored
+        );
     }
 }
 
@@ -119,53 +172,99 @@ fn a_row_offers_the_narrowest_rule_that_terraform_accepts() {
 fn each_change_says_whose_it_is() {
     let resource = case("function-edit-among-drift").resource(0).unwrap();
     let origin = |nodes, path| trail(nodes, path)[1].origin;
-    assert_eq!(origin(&resource.diff, "app_settings/QUEUE_NAME"), Some(Origin::Own));
-    assert_eq!(origin(&resource.diff, "app_settings/WEBSITE_RUN_FROM_PACKAGE"), Some(Origin::UndoesDrift));
-    assert_eq!(origin(&resource.drift, "app_settings/WEBSITE_RUN_FROM_PACKAGE"), Some(Origin::Undone));
-    let swallows =
-        |list| findings(&tried("function-edit-among-drift", list)).contains(&"warning ignore-swallows-edit".to_owned());
-    assert!(swallows("[app_settings]") && !swallows(r#"[tags, app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#));
+    assert_eq!(
+        origin(&resource.diff, "app_settings/QUEUE_NAME"),
+        Some(Origin::Own)
+    );
+    assert_eq!(
+        origin(&resource.diff, "app_settings/WEBSITE_RUN_FROM_PACKAGE"),
+        Some(Origin::UndoesDrift)
+    );
+    assert_eq!(
+        origin(&resource.drift, "app_settings/WEBSITE_RUN_FROM_PACKAGE"),
+        Some(Origin::Undone)
+    );
+    let swallows = |list| {
+        findings(&tried("function-edit-among-drift", list))
+            .contains(&"warning ignore-swallows-edit".to_owned())
+    };
+    assert!(
+        swallows("[app_settings]")
+            && !swallows(r#"[tags, app_settings["WEBSITE_RUN_FROM_PACKAGE"]]"#)
+    );
 }
 
 #[test]
 fn rules_in_force_explain_kept_drift_and_hide_nothing() {
-    let configuration = |name| std::fs::read_to_string(fixtures().join(name).join("main.tf")).unwrap();
+    let configuration =
+        |name| std::fs::read_to_string(fixtures().join(name).join("main.tf")).unwrap();
     let mut review = case("agic-partial-ignore");
-    add_files(&mut review, &[("main.tf", &configuration("agic-partial-ignore"))]);
+    add_files(
+        &mut review,
+        &[("main.tf", &configuration("agic-partial-ignore"))],
+    );
     let resource = review.resource(0).unwrap();
-    assert_eq!(findings(&resource), ["error agic-wipe", "error dangling-reference"]);
+    assert_eq!(
+        findings(&resource),
+        ["error agic-wipe", "error dangling-reference"]
+    );
     let in_force = resource.ignoring.in_force.unwrap();
-    assert_eq!(resource.suggestions[0].list, in_force.replace(']', ", probe]"));
-    let kept =
-        |node: &Node| node.origin == Some(Origin::Kept) && node.note.as_deref() == Some("`http_listener` is in force");
+    assert_eq!(
+        resource.suggestions[0].list,
+        in_force.replace(']', ", probe]")
+    );
+    let kept = |node: &Node| {
+        node.origin == Some(Origin::Kept)
+            && node.note.as_deref() == Some("`http_listener` is in force")
+    };
     assert!(resource.drift.iter().any(|node| node.any(&kept)));
 
-    add_files(&mut review, &[("main.tf", &configuration("agic-full-ignore"))]);
+    add_files(
+        &mut review,
+        &[("main.tf", &configuration("agic-full-ignore"))],
+    );
     let resource = review.resource(0).unwrap();
-    assert!(resource.verdict == Verdict::Real && findings(&resource).contains(&"warning ignore-mismatch".to_owned()));
+    assert!(
+        resource.verdict == Verdict::Real
+            && findings(&resource).contains(&"warning ignore-mismatch".to_owned())
+    );
 }
 
 #[test]
 fn rules_are_matched_through_modules_and_never_guessed() {
-    let block = |list| format!("resource \"a_b\" \"it\" {{\n lifecycle {{\n ignore_changes = {list}\n }}\n}}\n");
+    let block = |list| {
+        format!("resource \"a_b\" \"it\" {{\n lifecycle {{\n ignore_changes = {list}\n }}\n}}\n")
+    };
     let object = json!({"tags": {}, "size": 1});
     let plan = plan_of(
-        ["module.edge[\"eu.west\"].a_b.it[0]", "a_b.it"].map(|address| change(address, &["no-op"], &object, &object)),
+        ["module.edge[\"eu.west\"].a_b.it[0]", "a_b.it"]
+            .map(|address| change(address, &["no-op"], &object, &object)),
     );
     let in_force = |files: &[(&str, &str)]| {
         let mut review = open(&plan);
         add_files(&mut review, files);
         [0, 1]
             .map(|index| review.resource(index).unwrap())
-            .map(|it| it.ignoring.in_force.clone().unwrap_or_else(|| findings(&it).concat()))
+            .map(|it| {
+                it.ignoring
+                    .in_force
+                    .clone()
+                    .unwrap_or_else(|| findings(&it).concat())
+            })
     };
     let root = block("[size]") + "module \"edge\" {\n source = \"../modules/edge\"\n}\n";
     assert_eq!(
-        in_force(&[("repo/prod/main.tf", &root), ("repo/modules/edge/main.tf", &block("[tags]"))]),
+        in_force(&[
+            ("repo/prod/main.tf", &root),
+            ("repo/modules/edge/main.tf", &block("[tags]"))
+        ]),
         ["[tags]", "[size]"]
     );
     assert_eq!(
-        in_force(&[("prod/main.tf", &block("[size]")), ("test/main.tf", &block("[tags]"))]),
+        in_force(&[
+            ("prod/main.tf", &block("[size]")),
+            ("test/main.tf", &block("[tags]"))
+        ]),
         ["note ignore-ambiguous"; 2]
     );
 }
@@ -176,19 +275,40 @@ fn agic_is_known_by_prefixed_names_and_leads_the_findings() {
     let before = edited(shop(), |it| {
         add_site(it, "team-pool-ns-web-80-bp-8080", "k8s.example.com", 19000);
         it["http_listener"][2]["name"] = json!(name("fl"));
-        it["request_routing_rule"][2] =
-            with(it["request_routing_rule"][2].clone(), json!({"name": name("rr"), "http_listener_name": name("fl")}));
+        it["request_routing_rule"][2] = with(
+            it["request_routing_rule"][2].clone(),
+            json!({"name": name("rr"), "http_listener_name": name("fl")}),
+        );
     });
     let resource = sift(GATEWAY, before, shop());
     assert_eq!(findings(&resource), ["error agic-wipe"]);
     assert!(
         resource.findings[0].message.contains("deletes 3 blocks")
-            && resource.findings[0].message.contains("`k8s.example.com` goes offline")
+            && resource.findings[0]
+                .message
+                .contains("`k8s.example.com` goes offline")
     );
-    assert_eq!(resource.suggestions[0].list, "[backend_address_pool, http_listener, request_routing_rule]");
-    assert!(resource.suggestions[0].cost.contains("2 listeners of your own"));
     assert_eq!(
-        sift(GATEWAY, edited(shop(), |it| add_site(it, "pool-a-b-80-bp-80", "a.example.com", 5)), shop()).findings,
+        resource.suggestions[0].list,
+        "[backend_address_pool, http_listener, request_routing_rule]"
+    );
+    assert!(
+        resource.suggestions[0]
+            .cost
+            .contains("2 listeners of your own")
+    );
+    assert_eq!(
+        sift(
+            GATEWAY,
+            edited(shop(), |it| add_site(
+                it,
+                "pool-a-b-80-bp-80",
+                "a.example.com",
+                5
+            )),
+            shop()
+        )
+        .findings,
         []
     );
 }
@@ -203,17 +323,41 @@ fn every_suggestion_does_what_it_claims_and_needs_each_of_its_rules() {
                 let mut harm = |list: &str| {
                     review.set_rules_with_placeholders(index, list).unwrap();
                     let resource = review.resource(index).unwrap();
-                    let codes = ["agic-wipe", "dangling-reference", "outside-key-removed", "ignore-no-effect"];
-                    resource.findings.iter().filter(|finding| codes.contains(&&*finding.code)).count()
+                    let codes = [
+                        "agic-wipe",
+                        "dangling-reference",
+                        "outside-key-removed",
+                        "ignore-no-effect",
+                    ];
+                    resource
+                        .findings
+                        .iter()
+                        .filter(|finding| codes.contains(&&*finding.code))
+                        .count()
                 };
                 assert_eq!(harm(&suggestion.list), 0, "{name}");
                 // Where the plan already has rules applied, dropping one of those shows nothing.
-                let rules: Vec<&str> = suggestion.list[1..suggestion.list.len() - 1].split(", ").collect();
-                for dropped in rules.iter().filter(|_| !name.contains("-partial-") && !name.contains("-not-ignored")) {
-                    let rest: Vec<&str> = rules.iter().copied().filter(|rule| rule != dropped).collect();
-                    assert!(harm(&format!("[{}]", rest.join(", "))) > 0, "{name} does not need {dropped}");
+                let rules: Vec<&str> = suggestion.list[1..suggestion.list.len() - 1]
+                    .split(", ")
+                    .collect();
+                for dropped in rules
+                    .iter()
+                    .filter(|_| !name.contains("-partial-") && !name.contains("-not-ignored"))
+                {
+                    let rest: Vec<&str> = rules
+                        .iter()
+                        .copied()
+                        .filter(|rule| rule != dropped)
+                        .collect();
+                    assert!(
+                        harm(&format!("[{}]", rest.join(", "))) > 0,
+                        "{name} does not need {dropped}"
+                    );
                 }
-                assert_eq!(suggestion.needs_placeholders, suggestion.lifecycle.contains("= \"placeholder\""));
+                assert_eq!(
+                    suggestion.needs_placeholders,
+                    suggestion.lifecycle.contains("= \"placeholder\"")
+                );
                 assert_eq!(suggestion.needs_placeholders, name.contains("tf0.13"));
                 suggested.push(name.clone());
             }
@@ -224,42 +368,68 @@ fn every_suggestion_does_what_it_claims_and_needs_each_of_its_rules() {
 
 #[test]
 fn a_mirrored_key_is_to_be_deleted_and_not_ignored() {
-    for (name, finding) in
-        [("function-perpetual-diff", "note mirrored-setting"), ("function-version-clash", "warning setting-clash")]
-    {
+    for (name, finding) in [
+        ("function-perpetual-diff", "note mirrored-setting"),
+        ("function-version-clash", "warning setting-clash"),
+    ] {
         let resource = case(name).resource(0).unwrap();
-        assert_eq!((findings(&resource), resource.suggestions.len()), (vec![finding.to_owned()], 0));
+        assert_eq!(
+            (findings(&resource), resource.suggestions.len()),
+            (vec![finding.to_owned()], 0)
+        );
         assert!(resource.findings[0].cure.starts_with("Delete the key"));
     }
 }
 
 /// The page hands each diff back, so that the block types which no rule reaches are not made again.
 #[test]
-fn a_what_if_that_reuses_the_last_tree_equals_a_fresh_one() {
+fn a_what_if_does_not_depend_on_the_lists_tried_before() {
     let mut rng = fastrand::Rng::with_seed(6);
     let recomputed = |id| json!([{"name": "a", "id": id}]);
-    let sides = ["a", UNKNOWN].map(|id| json!({"probe": recomputed(id), "backend_address_pool": recomputed(id)}));
-    let written = update(GATEWAY, &sides[0], &sides[1]).to_string().into_bytes();
-    let fixtures = cases_with("truth.json").into_iter().filter(|name| !name.starts_with("scale"));
-    for plan in fixtures.map(|name| unzip(&format!("{name}/plan.json"))).chain(vec![written; 5]) {
-        let [mut reusing, mut fresh] = [(); 2].map(|()| try_open(plan.clone()).unwrap());
-        let index = fresh.summary().by_attention()[0];
-        let mut diff = reusing.resource(index).unwrap().diff;
+    let sides = ["a", UNKNOWN]
+        .map(|id| json!({"probe": recomputed(id), "backend_address_pool": recomputed(id)}));
+    let written = update(GATEWAY, &sides[0], &sides[1])
+        .to_string()
+        .into_bytes();
+    let fixtures = cases_with("truth.json")
+        .into_iter()
+        .filter(|name| !name.starts_with("scale"));
+    for plan in fixtures
+        .map(|name| unzip(&format!("{name}/plan.json")))
+        .chain(vec![written; 5])
+    {
+        let mut review = try_open(plan.clone()).unwrap();
+        let index = review.summary().by_attention()[0];
+        let diff = review.resource(index).unwrap().diff;
         let differing = diff.iter().filter(|node| node.status != Status::Unchanged);
-        let names: Vec<String> = differing.map(|node| node.name.clone()).chain(["no_such_thing!".to_owned()]).collect();
+        let names: Vec<String> = differing
+            .map(|node| node.name.clone())
+            .chain(["no_such_thing!".to_owned()])
+            .collect();
         for _ in 0..8 {
             let some = rng.choose_multiple(names.iter().map(String::as_str), 2);
-            let list =
-                [None, Some("all".to_owned()), Some(format!("[{}]", some[0])), Some(format!("[{}]", some.join(", ")))];
+            let list = [
+                None,
+                Some("all".to_owned()),
+                Some(format!("[{}]", some[0])),
+                Some(format!("[{}]", some.join(", "))),
+            ];
             let list = list[rng.usize(..4)].as_deref();
-            assert_eq!(reusing.try_rules(index, list, false, &mut diff), fresh.set_rules(index, list));
-            let expected = fresh.resource(index).unwrap();
-            if diff.is_empty() {
-                let resource = reusing.resource(index).unwrap();
-                assert!(resource == expected, "{} with {list:?}", expected.address);
-                diff = resource.diff;
-            }
-            assert!(diff == expected.diff, "a refusal leaves the diff alone");
+            let earlier = review.resource(index).unwrap();
+            let mut fresh = try_open(plan.clone()).unwrap();
+            let result = fresh.set_rules(index, list);
+            assert_eq!(review.set_rules(index, list), result);
+            // A refusal leaves the earlier list in place.
+            let expected = if result.is_ok() {
+                fresh.resource(index).unwrap()
+            } else {
+                earlier
+            };
+            assert!(
+                review.resource(index).unwrap() == expected,
+                "{} with {list:?}",
+                expected.address
+            );
         }
     }
 }

@@ -8,10 +8,19 @@ use crate::support::*;
 /// Alone and beside a larger update, since the one that dominates a plan is masked by a shorter way.
 #[track_caller]
 fn stays_in(plan: &Value) -> String {
-    let (mut padded, filler) = (plan.clone(), json!({"v": "x".repeat(plan.to_string().len())}));
-    padded["resource_changes"].as_array_mut().unwrap().push(change("a_b.filler", &["update"], &json!({}), &filler));
+    let (mut padded, filler) = (
+        plan.clone(),
+        json!({"v": "x".repeat(plan.to_string().len())}),
+    );
+    padded["resource_changes"]
+        .as_array_mut()
+        .unwrap()
+        .push(change("a_b.filler", &["update"], &json!({}), &filler));
     let [exports, beside] = [plan, &padded].map(|plan| every_export(&open(plan)));
-    assert!(plan.to_string().contains("CANARY") && !exports.contains("CANARY"), "{exports}");
+    assert!(
+        plan.to_string().contains("CANARY") && !exports.contains("CANARY"),
+        "{exports}"
+    );
     assert!(!beside.contains("CANARY"), "{beside}");
     exports
 }
@@ -19,33 +28,66 @@ fn stays_in(plan: &Value) -> String {
 /// An edit of the value is real, and shows neither version.
 #[track_caller]
 fn is_masked(resource_type: &str, object: impl Fn(String) -> Value) {
-    let plan = update(resource_type, &object("CANARY1".to_owned()), &object("CANARY2".to_owned()));
+    let plan = update(
+        resource_type,
+        &object("CANARY1".to_owned()),
+        &object("CANARY2".to_owned()),
+    );
     stays_in(&plan);
     assert_eq!(first(&plan).verdict, Verdict::Real);
 }
 
 #[test]
 fn a_mark_on_either_side_masks_both() {
-    stays_in(&update("a_b", &json!({"v": marked("CANARY1")}), &json!({"v": "CANARY2"})));
-    stays_in(&update("a_b", &json!({"v": ["CANARY1"]}), &json!({"v": marked(["CANARY2"])})));
+    stays_in(&update(
+        "a_b",
+        &json!({"v": marked("CANARY1")}),
+        &json!({"v": "CANARY2"}),
+    ));
+    stays_in(&update(
+        "a_b",
+        &json!({"v": ["CANARY1"]}),
+        &json!({"v": marked(["CANARY2"])}),
+    ));
     is_masked("a_b", |secret| json!({"v": marked(json!({secret: 1}))}));
 }
 
 #[test]
 fn the_schema_masks_what_old_plans_do_not_mark() {
-    is_masked(GATEWAY, |secret| json!({"ssl_certificate": [{"name": "a", "data": secret}]}));
-    is_masked("azurerm_key_vault_secret", |secret| json!({"value": secret}));
+    is_masked(
+        GATEWAY,
+        |secret| json!({"ssl_certificate": [{"name": "a", "data": secret}]}),
+    );
+    is_masked(
+        "azurerm_key_vault_secret",
+        |secret| json!({"value": secret}),
+    );
 }
 
 #[test]
 fn names_that_say_secret_mask_at_any_depth() {
-    for name in
-        ["admin_password", "clientSecret", "auth-token", "access_key", "credentials", "connection_string", "DB_PWD"]
-    {
-        is_masked("a_b", |secret| json!({"outer": [{"inner": {name: secret}}]}));
+    for name in [
+        "admin_password",
+        "clientSecret",
+        "auth-token",
+        "access_key",
+        "credentials",
+        "connection_string",
+        "DB_PWD",
+    ] {
+        is_masked(
+            "a_b",
+            |secret| json!({"outer": [{"inner": {name: secret}}]}),
+        );
     }
-    is_masked("a_b", |secret| json!({"env": [{"name": "API_TOKEN", "value": secret}]}));
-    is_masked("a_b", |secret| json!({"body": json!({"properties": {"password": secret}}).to_string()}));
+    is_masked(
+        "a_b",
+        |secret| json!({"env": [{"name": "API_TOKEN", "value": secret}]}),
+    );
+    is_masked(
+        "a_b",
+        |secret| json!({"body": json!({"properties": {"password": secret}}).to_string()}),
+    );
 }
 
 #[test]
@@ -55,7 +97,10 @@ fn a_pointer_to_a_secret_is_shown() {
         &json!({"key_vault_secret_id": "old-id"}),
         &json!({"key_vault_secret_id": "new-id", "secret_name": "db"}),
     )));
-    assert!(exports.contains(r#""old-id" → "new-id""#) && exports.contains(r#"secret_name = null → "db""#));
+    assert!(
+        exports.contains(r#""old-id" → "new-id""#)
+            && exports.contains(r#"secret_name = null → "db""#)
+    );
 }
 
 #[test]
@@ -69,28 +114,44 @@ fn text_that_looks_like_a_secret_is_masked() {
         "-----BEGIN RSA PRIVATE KEY-----\n@",
     ];
     for shape in shapes {
-        is_masked("a_b", |secret| json!({"note": shape.replacen('@', &secret, 1)}));
+        is_masked(
+            "a_b",
+            |secret| json!({"note": shape.replacen('@', &secret, 1)}),
+        );
     }
 }
 
 #[test]
 fn a_switch_named_like_a_secret_masks_no_document() {
-    let policy =
-        |origin| json!({"xml": format!("<cors allow-credentials=\"true\">\n<origin>{origin}</origin>\n</cors>")});
-    assert!(every_export(&open(&update("a_b", &policy("old"), &policy("new")))).contains("+   <origin>new</origin>"));
+    let policy = |origin| json!({"xml": format!("<cors allow-credentials=\"true\">\n<origin>{origin}</origin>\n</cors>")});
+    assert!(
+        every_export(&open(&update("a_b", &policy("old"), &policy("new"))))
+            .contains("+   <origin>new</origin>")
+    );
 }
 
 #[test]
 fn app_settings_and_hidden_links_are_masked_but_for_harmless_keys() {
-    is_masked("azurerm_linux_web_app", |secret| json!({"app_settings": {"ANYTHING": secret}}));
+    is_masked(
+        "azurerm_linux_web_app",
+        |secret| json!({"app_settings": {"ANYTHING": secret}}),
+    );
     is_masked(
         "azurerm_linux_web_app",
         |secret| json!({"tags": {"hidden-link: /app-insights-instrumentation-key": secret}}),
     );
-    is_masked("azurerm_linux_web_app", |secret| json!({"tags": {"hidden-link: /app-insights-conn-string": secret}}));
+    is_masked(
+        "azurerm_linux_web_app",
+        |secret| json!({"tags": {"hidden-link: /app-insights-conn-string": secret}}),
+    );
     let port = |port| json!({"app_settings": {"WEBSITES_PORT": port}});
     assert!(
-        every_export(&open(&update("azurerm_linux_web_app", &port("80"), &port("8080")))).contains(r#""80" → "8080""#)
+        every_export(&open(&update(
+            "azurerm_linux_web_app",
+            &port("80"),
+            &port("8080")
+        )))
+        .contains(r#""80" → "8080""#)
     );
 }
 
@@ -108,7 +169,12 @@ fn copies_of_a_secret_are_masked_wherever_they_stand() {
     stays_in(&with(plan_of([copy.clone()]), variable));
     stays_in(&plan_of([
         copy,
-        change("a_b.source", &["no-op"], &json!({"v": marked(secret)}), &json!({"v": marked(secret)})),
+        change(
+            "a_b.source",
+            &["no-op"],
+            &json!({"v": marked(secret)}),
+            &json!({"v": marked(secret)}),
+        ),
     ]));
 }
 
@@ -127,13 +193,18 @@ fn a_short_secret_masks_no_accidental_copy() {
 #[test]
 fn a_marked_set_shows_what_differs_and_only_names_that_stand_elsewhere() {
     let gateway = |path| {
-        let probes = json!([{"name": "known", "path": path}, {"name": "CANARY-name", "path": path}]);
+        let probes =
+            json!([{"name": "known", "path": path}, {"name": "CANARY-name", "path": path}]);
         json!({"probe": marked(probes), "backend_http_settings": [{"name": "s", "probe_name": "known"}]})
     };
     let plan = update(GATEWAY, &gateway("CANARY1"), &gateway("CANARY2"));
     stays_in(&plan);
-    assert_eq!(differences(&first(&plan).diff), ["probe/#2/path changed", "probe/known/path changed"]);
-    let certificates = |data| json!({"ssl_certificate": marked(json!([{"name": "wildcard", "data": data}]))});
+    assert_eq!(
+        differences(&first(&plan).diff),
+        ["probe/#2/path changed", "probe/known/path changed"]
+    );
+    let certificates =
+        |data| json!({"ssl_certificate": marked(json!([{"name": "wildcard", "data": data}]))});
     assert_eq!(
         differences(&sift(GATEWAY, certificates("CANARY1"), certificates("CANARY2")).diff),
         ["ssl_certificate/wildcard/data changed"]
@@ -160,10 +231,19 @@ fn revealing_changes_neither_exports_nor_search() {
         Lens::default(),
     );
     lens.reveal = true;
-    assert!(serde_json::to_string(&review.trees(0, lens).unwrap()).unwrap().contains("CANARY2"));
+    assert!(
+        serde_json::to_string(&review.trees(0, lens).unwrap())
+            .unwrap()
+            .contains("CANARY2")
+    );
     assert!(!every_export(&review).contains("CANARY"));
     assert_eq!(
-        [review.search("canary"), review.search("LARGE"), review.search("passw"), review.search("a_b")],
+        [
+            review.search("canary"),
+            review.search("LARGE"),
+            review.search("passw"),
+            review.search("a_b")
+        ],
         [vec![], vec![0], vec![0], vec![0]]
     );
 }
@@ -174,7 +254,15 @@ fn what_only_the_saved_state_hides_stays_hidden_though_it_did_not_drift() {
         let drift = json!({"resource_drift": [change("a_b.it", &["update"], &saved, &refreshed)]});
         with(update("a_b", &refreshed, &planned), drift)
     };
-    stays_in(&drifted(json!({"v": [marked("CANARY")]}), json!({"v": ["CANARY"]}), json!({"v": ["CANARY"], "n": 1})));
+    stays_in(&drifted(
+        json!({"v": [marked("CANARY")]}),
+        json!({"v": ["CANARY"]}),
+        json!({"v": ["CANARY"], "n": 1}),
+    ));
     let labelled = |name| json!({"name": name, "value": ["CANARY"]});
-    stays_in(&drifted(labelled("password"), labelled("old"), labelled("new")));
+    stays_in(&drifted(
+        labelled("password"),
+        labelled("old"),
+        labelled("new"),
+    ));
 }

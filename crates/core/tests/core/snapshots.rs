@@ -37,6 +37,8 @@ fn telling_plans_read_as_before() {
 #[test]
 fn a_what_if_reads_as_before() {
     let mut review = case("ignore-swallows-edit");
-    review.set_rules(0, Some("[backend_http_settings]")).unwrap();
+    review
+        .set_rules(0, Some("[backend_http_settings]"))
+        .unwrap();
     check("what-if", &review);
 }

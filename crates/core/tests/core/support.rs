@@ -17,9 +17,11 @@ pub fn fixtures() -> PathBuf {
 
 pub fn unzip(path: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(fixtures().join(format!("{path}.gz"))).unwrap())
-        .read_to_end(&mut bytes)
-        .unwrap();
+    flate2::read::GzDecoder::new(
+        std::fs::File::open(fixtures().join(format!("{path}.gz"))).unwrap(),
+    )
+    .read_to_end(&mut bytes)
+    .unwrap();
     bytes
 }
 
@@ -29,9 +31,14 @@ pub fn fixture_json(path: &str) -> Value {
 
 /// The names of the fixtures that have that file.
 pub fn cases_with(file: &str) -> Vec<String> {
-    let folders = fixtures().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = fixtures()
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let cases = folders.filter(|folder| folder.join(format!("{file}.gz")).exists());
-    let mut names: Vec<String> = cases.map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned()).collect();
+    let mut names: Vec<String> = cases
+        .map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned())
+        .collect();
     names.sort();
     assert!(!names.is_empty());
     names
@@ -63,9 +70,17 @@ fn split(value: &Value) -> [Value; 3] {
             [value, unknown, json!(true)]
         }
         Value::Object(members) => {
-            let parts: Vec<_> = members.iter().map(|(name, member)| (name.clone(), split(member))).collect();
+            let parts: Vec<_> = members
+                .iter()
+                .map(|(name, member)| (name.clone(), split(member)))
+                .collect();
             [0, 1, 2].map(|part| {
-                Value::Object(parts.iter().map(|(name, parts)| (name.clone(), parts[part].clone())).collect())
+                Value::Object(
+                    parts
+                        .iter()
+                        .map(|(name, parts)| (name.clone(), parts[part].clone()))
+                        .collect(),
+                )
             })
         }
         Value::Array(items) => {
@@ -77,7 +92,8 @@ fn split(value: &Value) -> [Value; 3] {
 }
 
 pub fn change(address: &str, actions: &[&str], before: &Value, after: &Value) -> Value {
-    let ([before, _, before_sensitive], [after, after_unknown, after_sensitive]) = (split(before), split(after));
+    let ([before, _, before_sensitive], [after, after_unknown, after_sensitive]) =
+        (split(before), split(after));
     json!({"address": address, "change": {
         "actions": actions, "before": before, "after": after,
         "after_unknown": after_unknown, "before_sensitive": before_sensitive, "after_sensitive": after_sensitive,
@@ -89,7 +105,12 @@ pub fn plan_of(changes: impl IntoIterator<Item = Value>) -> Value {
 }
 
 pub fn update(resource_type: &str, before: &Value, after: &Value) -> Value {
-    plan_of([change(&format!("{resource_type}.it"), &["update"], before, after)])
+    plan_of([change(
+        &format!("{resource_type}.it"),
+        &["update"],
+        before,
+        after,
+    )])
 }
 
 pub fn first(plan: &Value) -> Resource {
@@ -103,8 +124,15 @@ pub fn sift(resource_type: &str, before: Value, after: Value) -> Resource {
 /// Each innermost difference as `path status`, with the reason if it is spurious.
 pub fn differences(nodes: &[Node]) -> Vec<String> {
     let mut found = Vec::new();
-    for node in nodes.iter().filter(|node| node.status != Status::Unchanged || node.moved) {
-        let inner = if node.sides() == [true; 2] { differences(&node.children) } else { Vec::new() };
+    for node in nodes
+        .iter()
+        .filter(|node| node.status != Status::Unchanged || node.moved)
+    {
+        let inner = if node.sides() == [true; 2] {
+            differences(&node.children)
+        } else {
+            Vec::new()
+        };
         let what = match node.reason {
             _ if node.moved => "moved".to_owned(),
             Some(reason) => format!("spurious {reason:?}"),
@@ -121,16 +149,30 @@ pub fn findings(resource: &Resource) -> Vec<String> {
     resource
         .findings
         .iter()
-        .map(|finding| format!("{} {}", finding.severity.label().to_lowercase(), finding.code))
+        .map(|finding| {
+            format!(
+                "{} {}",
+                finding.severity.label().to_lowercase(),
+                finding.code
+            )
+        })
         .collect()
 }
 
 pub fn every_export(review: &Review) -> String {
     let report = review.export();
-    [serde_json::to_string(&report).unwrap(), report.to_markdown(), report.to_text(false)].concat()
+    [
+        serde_json::to_string(&report).unwrap(),
+        report.to_markdown(),
+        report.to_text(false),
+    ]
+    .concat()
 }
 
 pub fn with(mut object: Value, more: Value) -> Value {
-    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     object
 }

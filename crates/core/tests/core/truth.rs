@@ -8,11 +8,18 @@ use plansift_core::report::{Counts, Node, Resource, Severity, Status, Verdict};
 use crate::support::*;
 
 fn mattering(nodes: &[Node]) -> BTreeMap<&str, &Node> {
-    nodes.iter().filter(|node| node.status.matters()).map(|node| (&*node.name, node)).collect()
+    nodes
+        .iter()
+        .filter(|node| node.status.matters())
+        .map(|node| (&*node.name, node))
+        .collect()
 }
 
 fn strings(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap())
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item.as_str().unwrap())
 }
 
 fn hold(resource: &Resource, truth: &Value, may_be_unknown: bool, case: &str) {
@@ -21,21 +28,39 @@ fn hold(resource: &Resource, truth: &Value, may_be_unknown: bool, case: &str) {
         true => &[Verdict::Real],
         false => &[Verdict::Ignored, Verdict::Spurious, Verdict::None],
     };
-    assert!(verdicts.contains(&resource.verdict), "{case}: {:?}", resource.verdict);
-    let dangles = resource.findings.iter().any(|finding| finding.code == "dangling-reference");
-    assert_eq!(dangles, truth["apply_error"] == "InvalidResourceReference", "{case}");
+    assert!(
+        verdicts.contains(&resource.verdict),
+        "{case}: {:?}",
+        resource.verdict
+    );
+    let dangles = resource
+        .findings
+        .iter()
+        .any(|finding| finding.code == "dangling-reference");
+    assert_eq!(
+        dangles,
+        truth["apply_error"] == "InvalidResourceReference",
+        "{case}"
+    );
     if truth["wire_action"] != "update" {
         return;
     }
-    let (blocks, attributes) = (truth["blocks"].as_object().unwrap(), truth["attributes"].as_object().unwrap());
+    let (blocks, attributes) = (
+        truth["blocks"].as_object().unwrap(),
+        truth["attributes"].as_object().unwrap(),
+    );
     let mut shown = mattering(&resource.diff);
     shown.remove("tags_all");
-    let mut expected: Vec<&str> = blocks.keys().chain(attributes.keys()).map(|name| &**name).collect();
+    let mut expected: Vec<&str> = blocks
+        .keys()
+        .chain(attributes.keys())
+        .map(|name| &**name)
+        .collect();
     expected.sort_unstable();
     assert_eq!(Vec::from_iter(shown.keys().copied()), expected, "{case}");
-    for (name, keys) in
-        attributes.iter().filter(|(name, keys)| **keys != json!([]) && shown[name.as_str()].status == Status::Changed)
-    {
+    for (name, keys) in attributes.iter().filter(|(name, keys)| {
+        **keys != json!([]) && shown[name.as_str()].status == Status::Changed
+    }) {
         assert_eq!(
             Vec::from_iter(mattering(&shown[name.as_str()].children).into_keys()),
             Vec::from_iter(strings(keys)),
@@ -53,17 +78,25 @@ fn hold(resource: &Resource, truth: &Value, may_be_unknown: bool, case: &str) {
             let counts = Counts::of([node]);
             let on_side = |kind| strings(&kinds[kind]).count() + strings(&kinds["changed"]).count();
             assert_eq!(
-                [counts.added + counts.changed, counts.removed + counts.changed],
+                [
+                    counts.added + counts.changed,
+                    counts.removed + counts.changed
+                ],
                 ["added", "removed"].map(on_side),
                 "{case}: {name}"
             );
         } else if !(may_be_unknown && node.status == Status::Unknown && got.is_empty()) {
             let status = |(block, node): (&&'_ str, &&Node)| match node.status {
-                Status::Unknown if may_be_unknown => expected.get(block).copied().unwrap_or("unknown"),
+                Status::Unknown if may_be_unknown => {
+                    expected.get(block).copied().unwrap_or("unknown")
+                }
                 status => status.name(),
             };
             assert_eq!(
-                got.keys().copied().zip(got.iter().map(status)).collect::<BTreeMap<_, _>>(),
+                got.keys()
+                    .copied()
+                    .zip(got.iter().map(status))
+                    .collect::<BTreeMap<_, _>>(),
                 expected,
                 "{case}: {name}"
             );
@@ -74,11 +107,21 @@ fn hold(resource: &Resource, truth: &Value, may_be_unknown: bool, case: &str) {
 #[test]
 fn every_verdict_agrees_with_the_apply() {
     for name in cases_with("truth.json") {
-        let (truth, report) = (fixture_json(&format!("{name}/truth.json")), case(&name).export());
+        let (truth, report) = (
+            fixture_json(&format!("{name}/truth.json")),
+            case(&name).export(),
+        );
         for (address, expected) in truth["resources"].as_object().unwrap() {
-            let resource = report.resources.iter().find(|resource| resource.address == *address).unwrap();
+            let resource = report
+                .resources
+                .iter()
+                .find(|resource| resource.address == *address)
+                .unwrap();
             if truth["undecidable"] == true {
-                assert!(resource.verdict <= Verdict::Unknown, "{name}: what cannot be told must not be played down");
+                assert!(
+                    resource.verdict <= Verdict::Unknown,
+                    "{name}: what cannot be told must not be played down"
+                );
             } else {
                 hold(resource, expected, name.starts_with("unknown-"), &name);
             }
@@ -92,12 +135,19 @@ fn every_list_gives_the_plan_that_terraform_made_with_it() {
     for name in cases_with("lists.json") {
         let mut review = case(&name);
         let address = review.summary().entries[0].address.clone();
-        for entry in fixture_json(&format!("{name}/lists.json")).as_array().unwrap() {
+        for entry in fixture_json(&format!("{name}/lists.json"))
+            .as_array()
+            .unwrap()
+        {
             let list = entry["list"].as_str().unwrap();
             match review.set_rules(0, Some(list)) {
                 Err(Error::Rules(_)) => assert_eq!(entry["refused"], true, "{name}: {list}"),
                 result => {
-                    assert_eq!((result, &entry["refused"]), (Ok(()), &Value::Null), "{name}: {list}");
+                    assert_eq!(
+                        (result, &entry["refused"]),
+                        (Ok(()), &Value::Null),
+                        "{name}: {list}"
+                    );
                     hold(
                         &review.resource(0).unwrap(),
                         &entry["truth"]["resources"][&address],
@@ -118,16 +168,22 @@ fn the_counts_are_those_that_terraform_printed() {
     for name in cases_with("truth.json") {
         let truth = fixture_json(&format!("{name}/truth.json"));
         for resource in case(&name).export().resources {
-            let (Some(printed), Some(churn)) =
-                (resource.printed, truth["resources"][&resource.address]["terraform_churn"].as_object())
-            else {
+            let (Some(printed), Some(churn)) = (
+                resource.printed,
+                truth["resources"][&resource.address]["terraform_churn"].as_object(),
+            ) else {
                 continue;
             };
-            let expected = ["-", "+", "~"]
-                .map(|sign| churn.values().map(|signs| signs[sign].as_u64().unwrap() as usize).sum::<usize>());
+            let expected = ["-", "+", "~"].map(|sign| {
+                churn
+                    .values()
+                    .map(|signs| signs[sign].as_u64().unwrap() as usize)
+                    .sum::<usize>()
+            });
             let got = [printed.removed, printed.added, printed.edited];
             assert!(
-                got == expected || (printed.at_least && got.iter().zip(expected).all(|(got, all)| *got <= all)),
+                got == expected
+                    || (printed.at_least && got.iter().zip(expected).all(|(got, all)| *got <= all)),
                 "{name}: {got:?}, not {expected:?}"
             );
             compared += 1;
@@ -151,12 +207,27 @@ fn every_fixture_keeps_the_promises() {
         let report = review.export();
         let mut listed = review.summary().entries.clone();
         listed.sort_by_key(|entry| entry.is_output);
-        assert_eq!(listed, report.summary().entries, "{name}: the quick summary differs from the full one");
+        assert_eq!(
+            listed,
+            report.summary().entries,
+            "{name}: the quick summary differs from the full one"
+        );
         for resource in &report.resources {
-            let is_unexplained = |node: &Node| node.status == Status::Spurious && node.reason.is_none();
-            assert!(!resource.diff.iter().any(|node| node.any(&is_unexplained)), "{name}");
-            let changed_routes = resource.routes.iter().flat_map(|routes| &routes.changes).count();
-            assert!(resource.verdict <= Verdict::Unknown || changed_routes == 0, "{name}: noise changes a route");
+            let is_unexplained =
+                |node: &Node| node.status == Status::Spurious && node.reason.is_none();
+            assert!(
+                !resource.diff.iter().any(|node| node.any(&is_unexplained)),
+                "{name}"
+            );
+            let changed_routes = resource
+                .routes
+                .iter()
+                .flat_map(|routes| &routes.changes)
+                .count();
+            assert!(
+                resource.verdict <= Verdict::Unknown || changed_routes == 0,
+                "{name}: noise changes a route"
+            );
         }
         if report
             .resources

@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
 use super::link::{Files, Link, News};
-use crate::protocol::{Action, Event, Export, Screen};
+use plansift_view::protocol::{Action, Event, Export, Screen};
 
 const TOAST_MILLISECONDS: u32 = 4_000;
 
@@ -38,9 +38,12 @@ pub fn use_app() -> App {
 }
 
 impl App {
-    pub fn new() -> Self {
+    /// `while_idle` gets the worker's first screen, if there is nothing else to do yet.
+    pub fn new(while_idle: fn(Screen)) -> Self {
         let app = Self::without_worker(Screen::default());
-        app.link.get_value().start(move |news| app.hear(news));
+        app.link
+            .get_value()
+            .start(move |news| app.hear(news, while_idle));
         app
     }
 
@@ -78,7 +81,11 @@ impl App {
     pub fn open(self, files: Files) {
         let bytes: f64 = files.iter().map(|(_, blob)| blob.size()).sum();
         let subject = match &files[..] {
-            [] => return self.fail("There is no plan or .tf file in that. Drop the JSON file itself.".to_owned()),
+            [] => {
+                return self.fail(
+                    "There is no plan or .tf file in that. Drop the JSON file itself.".to_owned(),
+                );
+            }
             [(name, _)] => name.clone(),
             several => format!("{} files", several.len()),
         };
@@ -94,9 +101,9 @@ impl App {
         self.problem.set(Some(message));
     }
 
-    fn hear(self, news: News) {
+    fn hear(self, news: News, while_idle: fn(Screen)) {
         let (event, screen, export) = match news {
-            News::Reply(Event::Ready, sample, _) => return self.begin(*sample),
+            News::Reply(Event::Ready, sample, _) => return self.begin(*sample, while_idle),
             News::Reply(event, screen, export) => (event, screen, export),
             News::Failure(message) => return self.fail(message.to_owned()),
         };
@@ -114,32 +121,42 @@ impl App {
             }
             Event::Supplemented(files) => {
                 self.problem.set(None);
-                self.say(format!("Added {files} {} to the open plan.", if files == 1 { "file" } else { "files" }));
+                self.say(format!(
+                    "Added {files} {} to the open plan.",
+                    if files == 1 { "file" } else { "files" }
+                ));
             }
-            Event::Exported(Export::Markdown) => {
-                self.copy(export.as_string().unwrap_or_default(), "Copied as Markdown, with sensitive values masked.")
-            }
+            Event::Exported(Export::Markdown) => self.copy(
+                export.as_string().unwrap_or_default(),
+                "Copied as Markdown, with sensitive values masked.",
+            ),
             Event::Exported(Export::Report) => self.save(export),
         }
     }
 
     /// A new worker has nothing open.
-    fn begin(self, sample: Screen) {
+    fn begin(self, sample: Screen, while_idle: fn(Screen)) {
         self.screen.set(Screen::default());
-        if self.progress.with_untracked(Option::is_none) && self.problem.with_untracked(Option::is_none) {
-            super::rehearsal::draw(sample);
+        if self.progress.with_untracked(Option::is_none)
+            && self.problem.with_untracked(Option::is_none)
+        {
+            while_idle(sample);
         }
     }
 
     fn say(self, message: String) {
         self.toast.set(Some(message));
-        self.toast_timer.set_value(Some(Timeout::new(TOAST_MILLISECONDS, move || self.toast.set(None))));
+        self.toast_timer
+            .set_value(Some(Timeout::new(TOAST_MILLISECONDS, move || {
+                self.toast.set(None)
+            })));
     }
 
     pub fn copy(self, text: String, done: &'static str) {
         spawn_local(async move {
             // Pages served over plain HTTP have no clipboard.
-            let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
+            let clipboard = Some(window().navigator().clipboard())
+                .filter(|clipboard| !clipboard.is_undefined());
             match clipboard {
                 Some(clipboard) if JsFuture::from(clipboard.write_text(&text)).await.is_ok() => {
                     self.say(done.to_owned())
@@ -151,7 +168,10 @@ impl App {
 
     fn save(self, report: JsValue) {
         let url = ObjectUrl::from(report.unchecked_into::<web_sys::Blob>());
-        if let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>) {
+        if let Ok(anchor) = document()
+            .create_element("a")
+            .map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>)
+        {
             anchor.set_href(&url);
             anchor.set_download("plansift-report.json");
             anchor.click();
@@ -159,9 +179,4 @@ impl App {
         self.download.set_value(Some(url));
         self.say("Saved, with sensitive values masked. Drop the file here to open it.".to_owned());
     }
-}
-
-/// A file that the build put beside the page's script.
-pub fn asset(name: &str) -> String {
-    gloo::utils::body().get_attribute("data-assets").unwrap_or_default() + name
 }

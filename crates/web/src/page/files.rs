@@ -9,18 +9,23 @@ use plansift_core::Input;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlInputElement,
+    Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry,
+    HtmlInputElement,
 };
 
-use super::app::{App, asset};
+use super::app::App;
+use super::assets;
 use super::keys::is_typing;
 use super::link::Files;
 
 /// Returns whether files are being dragged over the page.
 pub fn listen(app: App) -> RwSignal<bool> {
     let is_dragging = RwSignal::new(false);
-    let has_files =
-        |event: &ev::DragEvent| event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0));
+    let has_files = |event: &ev::DragEvent| {
+        event
+            .data_transfer()
+            .filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+    };
     window_event_listener(ev::dragover, move |event| {
         if has_files(&event).is_some() {
             event.prevent_default();
@@ -38,12 +43,17 @@ pub fn listen(app: App) -> RwSignal<bool> {
         }
     });
     window_event_listener(ev::paste, move |event| {
-        let Some(transfer) = event.clipboard_data().filter(|_| !is_typing(&event)) else { return };
+        let Some(transfer) = event.clipboard_data().filter(|_| !is_typing(&event)) else {
+            return;
+        };
         match transfer.get_data("text/plain") {
-            _ if transfer.files().is_some_and(|files| files.length() > 0) => receive(app, &transfer),
-            Ok(text) if !text.is_empty() => {
-                app.open(vec![("pasted text".to_owned(), gloo::file::Blob::new(&*text).into())])
+            _ if transfer.files().is_some_and(|files| files.length() > 0) => {
+                receive(app, &transfer)
             }
+            Ok(text) if !text.is_empty() => app.open(vec![(
+                "pasted text".to_owned(),
+                gloo::file::Blob::new(&*text).into(),
+            )]),
             _ => {}
         }
     });
@@ -51,22 +61,37 @@ pub fn listen(app: App) -> RwSignal<bool> {
 }
 
 fn named(list: Option<FileList>) -> Files {
-    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
+    let files = list
+        .iter()
+        .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
     let path = |file: &web_sys::File| {
-        js_sys::Reflect::get(file, &"webkitRelativePath".into()).ok()?.as_string().filter(|path| !path.is_empty())
+        js_sys::Reflect::get(file, &"webkitRelativePath".into())
+            .ok()?
+            .as_string()
+            .filter(|path| !path.is_empty())
     };
-    files.map(|file| (path(&file).unwrap_or_else(|| file.name()), file.into())).collect()
+    files
+        .map(|file| (path(&file).unwrap_or_else(|| file.name()), file.into()))
+        .collect()
 }
 
 fn is_hidden(path: &str) -> bool {
-    path.split('/').skip(1).any(|part| part.starts_with('.') || part == "node_modules")
+    path.split('/')
+        .skip(1)
+        .any(|part| part.starts_with('.') || part == "node_modules")
 }
 
 /// Of a folder, its configuration; or else its JSON files, as Terragrunt writes them.
 fn from_folder(mut files: Files) -> Files {
     files.retain(|(path, _)| !is_hidden(path));
     let has_configuration = files.iter().any(|(path, _)| Input::is_configuration(path));
-    files.retain(|(path, _)| if has_configuration { Input::is_configuration(path) } else { path.ends_with(".json") });
+    files.retain(|(path, _)| {
+        if has_configuration {
+            Input::is_configuration(path)
+        } else {
+            path.ends_with(".json")
+        }
+    });
     files.sort_by(|a, b| a.0.cmp(&b.0));
     files
 }
@@ -74,7 +99,11 @@ fn from_folder(mut files: Files) -> Files {
 pub fn picked(app: App, input: &HtmlInputElement) {
     let files = named(input.files());
     if !files.is_empty() {
-        app.open(if input.has_attribute("webkitdirectory") { from_folder(files) } else { files });
+        app.open(if input.has_attribute("webkitdirectory") {
+            from_folder(files)
+        } else {
+            files
+        });
     }
     // So that picking the same file again counts as a change.
     input.set_value("");
@@ -82,7 +111,8 @@ pub fn picked(app: App, input: &HtmlInputElement) {
 
 fn receive(app: App, transfer: &DataTransfer) {
     let items = transfer.items();
-    let entries = (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?);
+    let entries =
+        (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?);
     let folders: Vec<FileSystemEntry> = entries.filter(FileSystemEntry::is_directory).collect();
     let mut files = named(transfer.files());
     files.retain(|(name, _)| folders.iter().all(|folder| folder.name() != *name));
@@ -92,7 +122,9 @@ fn receive(app: App, transfer: &DataTransfer) {
     spawn_local(async move {
         match walk(folders).await {
             Ok(found) => app.open([files, from_folder(found)].concat()),
-            Err(_) => app.fail("The browser cannot read that folder. Drop its files instead.".to_owned()),
+            Err(_) => {
+                app.fail("The browser cannot read that folder. Drop its files instead.".to_owned())
+            }
         }
     });
 }
@@ -106,13 +138,16 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
     while let Some(entry) = pending.pop() {
         let path = entry.full_path().trim_start_matches('/').to_owned();
         if entry.is_directory() && !is_hidden(&path) {
-            let reader = entry.unchecked_ref::<FileSystemDirectoryEntry>().create_reader();
+            let reader = entry
+                .unchecked_ref::<FileSystemDirectoryEntry>()
+                .create_reader();
             // Entries come in batches, until an empty one.
             loop {
-                let batch: Array =
-                    called_back(|done, failed| _ = reader.read_entries_with_callback_and_callback(done, failed))
-                        .await?
-                        .unchecked_into();
+                let batch: Array = called_back(|done, failed| {
+                    _ = reader.read_entries_with_callback_and_callback(done, failed)
+                })
+                .await?
+                .unchecked_into();
                 if batch.length() == 0 {
                     break;
                 }
@@ -120,7 +155,9 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
             }
         } else if Input::is_configuration(&path) || path.ends_with(".json") {
             let file = called_back(|done, failed| {
-                entry.unchecked_ref::<FileSystemFileEntry>().file_with_callback_and_callback(done, failed)
+                entry
+                    .unchecked_ref::<FileSystemFileEntry>()
+                    .file_with_callback_and_callback(done, failed)
             })
             .await?;
             files.push((path, file.unchecked_into()));
@@ -134,9 +171,14 @@ pub fn open_example(app: App, name: &str) {
     app.progress.set(Some(format!("Fetching {name}…")));
     spawn_local(async move {
         let fetch = async {
-            let response =
-                Request::get(&asset(&format!("examples/{name}"))).send().await.ok().filter(|response| response.ok())?;
-            JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()
+            let response = Request::get(&assets::url(&format!("examples/{name}")))
+                .send()
+                .await
+                .ok()
+                .filter(|response| response.ok())?;
+            JsFuture::from(web_sys::Response::from(response).blob().ok()?)
+                .await
+                .ok()
         };
         match fetch.await {
             Some(blob) => app.open(vec![(name, blob.unchecked_into::<Blob>())]),

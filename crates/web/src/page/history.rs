@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use super::app::App;
-use crate::protocol::{Action, Tab};
+use plansift_view::protocol::{Action, Tab};
 
 const TABS: [Tab; 4] = [Tab::Blocks, Tab::Routes, Tab::Ignore, Tab::Drift];
 
@@ -23,25 +23,36 @@ fn in_address() -> Option<[usize; 3]> {
 pub fn follow(app: App) {
     let place = app.part(|screen| {
         let tab = TABS.iter().position(|tab| *tab == screen.options.tab)?;
-        Some([screen.overview.as_ref()?.number, screen.head.as_ref().map_or(0, |head| head.index), tab])
+        Some([
+            screen.overview.as_ref()?.number,
+            screen.head.as_ref().map_or(0, |head| head.index),
+            tab,
+        ])
     });
     let is_searching = app.part(|screen| !screen.options.query.is_empty());
     Effect::new(move || {
         let Some(place) = place.get() else { return };
         if in_address() != Some(place) {
             let url = format!("#{}/{}/{}", place[0], place[1], place[2]);
-            let _ = window().history().and_then(|history| match is_searching.get_untracked() {
-                true => history.replace_state_with_url(&JsValue::NULL, "", Some(&url)),
-                false => history.push_state_with_url(&JsValue::NULL, "", Some(&url)),
+            let _ = window().history().and_then(|history| {
+                if is_searching.get_untracked() {
+                    history.replace_state_with_url(&JsValue::NULL, "", Some(&url))
+                } else {
+                    history.push_state_with_url(&JsValue::NULL, "", Some(&url))
+                }
             });
         }
     });
     window_event_listener(ev::popstate, move |_| {
         let current = place.get_untracked();
-        let target = in_address().filter(|target| current.is_some_and(|current| current[0] == target[0]));
+        let target =
+            in_address().filter(|target| current.is_some_and(|current| current[0] == target[0]));
         app.is_home.set(target.is_none() && current.is_some());
         if let Some([_, index, tab]) = target {
-            app.send(Action::Return(index, TABS.get(tab).copied().unwrap_or_default()));
+            app.send(Action::Return(
+                index,
+                TABS.get(tab).copied().unwrap_or_default(),
+            ));
         }
     });
 }

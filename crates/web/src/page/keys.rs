@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
 use super::app::App;
-use crate::protocol::{Action, Move};
+use plansift_view::protocol::{Action, Move};
 
 pub const HELP: [(&str, &str); 10] = [
     ("n  p", "Next and previous real change"),
@@ -23,7 +23,10 @@ pub const HELP: [(&str, &str); 10] = [
 const PAGE: isize = 15;
 
 fn is_within(event: &web_sys::Event, selector: &str) -> bool {
-    event.target().and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?).is_some()
+    event
+        .target()
+        .and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?)
+        .is_some()
 }
 
 pub fn is_typing(event: &web_sys::Event) -> bool {
@@ -37,12 +40,19 @@ fn element(selector: &str) -> Option<HtmlElement> {
 pub fn focus(selector: &str) {
     let options = web_sys::FocusOptions::new();
     options.set_prevent_scroll(true);
-    element(selector).into_iter().for_each(|element| _ = element.focus_with_options(&options));
+    if let Some(element) = element(selector) {
+        let _ = element.focus_with_options(&options);
+    }
 }
 
 pub fn listen(app: App) {
     window_event_listener(ev::keydown, move |event| {
-        if is_typing(&event) || is_within(&event, "dialog") || event.ctrl_key() || event.meta_key() || event.alt_key() {
+        if is_typing(&event)
+            || is_within(&event, "dialog")
+            || event.ctrl_key()
+            || event.meta_key()
+            || event.alt_key()
+        {
             return;
         }
         let is_in_tree = is_within(&event, "[role=treegrid]");
@@ -59,10 +69,13 @@ pub fn listen(app: App) {
             "j" => app.send(Action::SelectNeighbour(1)),
             "k" => app.send(Action::SelectNeighbour(-1)),
             "i" => app.send(Action::IgnoreRow(None)),
-            "g" => element(".cursor .after .link")
-                .or_else(|| element(".cursor .link"))
-                .into_iter()
-                .for_each(|link| link.click()),
+            "g" => {
+                if let Some(link) =
+                    element(".cursor .after .link").or_else(|| element(".cursor .link"))
+                {
+                    link.click();
+                }
+            }
             "Enter" | " " if is_in_tree => app.send(Action::Activate(None)),
             key => match movement(key).filter(|_| is_in_tree) {
                 Some(movement) => app.send(Action::Move(movement)),

@@ -9,7 +9,7 @@ use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{Blob, MessageEvent, Worker};
 
-use crate::protocol::{Action, Event, Screen};
+use plansift_view::protocol::{Action, Event, Screen};
 
 const CRASHED: &str = "Reading stopped, most likely because the browser ran out of memory. Use the `plansift` command, or plan a part at a time with `terraform plan -target=...`.";
 const NOT_STARTED: &str = "The page could not start its worker. Check your connection, and reload.";
@@ -48,7 +48,7 @@ impl Link {
     }
 
     fn spawn(&self) {
-        let Ok(worker) = Worker::new(&super::app::asset("plansift.js")) else {
+        let Ok(worker) = Worker::new(&super::assets::url("plansift.js")) else {
             return self.tell(News::Failure(NOT_STARTED));
         };
         // Its script waits for this to start.
@@ -56,7 +56,12 @@ impl Link {
         let (on_message, on_error) = (self.clone(), self.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
-                on_message.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into())
+                on_message.receive(
+                    &event
+                        .unchecked_ref::<MessageEvent>()
+                        .data()
+                        .unchecked_into(),
+                )
             }),
             EventListener::new(&worker, "error", move |_| on_error.recover()),
         ];
@@ -85,7 +90,9 @@ impl Link {
 
     fn tell(&self, news: News) {
         let listener = self.0.borrow().listener.clone();
-        listener.into_iter().zip([news]).for_each(|(listener, news)| listener(news));
+        if let Some(listener) = listener {
+            listener(news);
+        }
     }
 
     fn receive(&self, reply: &Array) {
@@ -106,17 +113,25 @@ impl Link {
 
     fn recover(&self) {
         let mut state = self.0.borrow_mut();
-        state.worker.take().into_iter().for_each(|(worker, _)| worker.terminate());
+        if let Some((worker, _)) = state.worker.take() {
+            worker.terminate();
+        }
         let had_started = std::mem::take(&mut state.is_ready);
         state.in_flight = None;
-        state.waiting.retain(|message| had_started && matches!(message, Message::Open(_)));
+        state
+            .waiting
+            .retain(|message| had_started && matches!(message, Message::Open(_)));
         // The files are taken, so a plan that kills every worker is tried only once more.
         let files = std::mem::take(&mut state.open_files);
         if !files.is_empty() {
             state.waiting.push_front(Message::Restore(files));
         }
         drop(state);
-        self.tell(News::Failure(if had_started { CRASHED } else { NOT_STARTED }));
+        self.tell(News::Failure(if had_started {
+            CRASHED
+        } else {
+            NOT_STARTED
+        }));
         if had_started {
             self.spawn();
         }
@@ -125,15 +140,21 @@ impl Link {
 
 impl State {
     fn post(&mut self) {
-        let Some((worker, _)) = self.worker.as_ref().filter(|_| self.is_ready && self.in_flight.is_none()) else {
+        let Some((worker, _)) = self
+            .worker
+            .as_ref()
+            .filter(|_| self.is_ready && self.in_flight.is_none())
+        else {
             return;
         };
         self.in_flight = self.waiting.pop_front();
         let data: JsValue = match &self.in_flight {
             Some(Message::Actions(actions)) => serde_json::to_string(actions).unwrap_throw().into(),
-            Some(Message::Open(files) | Message::Restore(files)) => {
-                files.iter().flat_map(|(name, blob)| [JsValue::from(name), blob.into()]).collect::<Array>().into()
-            }
+            Some(Message::Open(files) | Message::Restore(files)) => files
+                .iter()
+                .flat_map(|(name, blob)| [JsValue::from(name), blob.into()])
+                .collect::<Array>()
+                .into(),
             None => return,
         };
         worker.post_message(&data).unwrap_throw();

@@ -1,12 +1,12 @@
 //! The page. It draws what the worker sends, and holds no rule about plans.
 
-mod app;
+pub mod app;
+mod assets;
 mod files;
 mod history;
 mod keys;
 mod link;
-mod rehearsal;
-mod views;
+pub mod views;
 
 use gloo::utils::document;
 
@@ -14,5 +14,5 @@ pub fn start() {
     if let Some(fallback) = document().get_element_by_id("fallback") {
         fallback.remove();
     }
-    leptos::mount::mount_to_body(views::Shell);
+    leptos::mount::mount_to_body(|| views::shell(crate::warm_up::draw));
 }

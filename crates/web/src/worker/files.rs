@@ -4,7 +4,7 @@ use js_sys::{Array, Uint8Array};
 use plansift_core::Input;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileReaderSync, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 /// A piece at a time, so that a large file is in memory once.
 async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
@@ -12,16 +12,11 @@ async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     let mut bytes = Vec::with_capacity(blob.size() as usize);
     loop {
         let piece: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
-        let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else { return Ok(bytes) };
+        let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else {
+            return Ok(bytes);
+        };
         bytes.extend_from_slice(&piece.to_vec());
     }
-}
-
-/// UTF-8 is taken as it is, because decoding it would double the time to open a large plan. The
-/// browser decodes the rest, which keeps the core's decoder and its tables out of the download.
-async fn text_of(blob: &Blob) -> Result<String, JsValue> {
-    let text = String::from_utf8(bytes_of(blob).await?).ok().filter(|text| !text.starts_with('\u{feff}'));
-    text.map_or_else(|| FileReaderSync::new()?.read_as_text(blob), Ok)
 }
 
 /// `files` holds names and blobs in turn.
@@ -29,10 +24,10 @@ pub async fn read(files: &Array) -> Result<Vec<Input>, String> {
     let mut inputs = Vec::new();
     for pair in files.to_vec().chunks_exact(2) {
         let name = pair[0].as_string().unwrap_or_default();
-        let text = text_of(pair[1].unchecked_ref()).await.map_err(|_| {
+        let bytes = bytes_of(pair[1].unchecked_ref()).await.map_err(|_| {
             format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
         })?;
-        inputs.push(Input::read_text(&name, text).map_err(|error| error.to_string())?);
+        inputs.push(Input::read(&name, bytes).map_err(|error| error.to_string())?);
     }
     Ok(inputs)
 }

@@ -7,15 +7,21 @@ use plansift_core::report::Status;
 use super::parts::{prose, spans};
 use crate::page::app::use_app;
 use crate::page::keys::HELP;
-use crate::protocol::{Action, Detail};
+use plansift_view::protocol::{Action, Detail};
 
 pub const LEGEND: [(Status, &str); 6] = [
     (Status::Changed, "Really changes"),
     (Status::Added, "Is added"),
     (Status::Removed, "Is removed"),
     (Status::Unknown, "Known only after apply, so it may change"),
-    (Status::Spurious, "Terraform shows a difference that means nothing; the row says why"),
-    (Status::Ignored, "The list that you are trying would keep it as it is"),
+    (
+        Status::Spurious,
+        "Terraform shows a difference that means nothing; the row says why",
+    ),
+    (
+        Status::Ignored,
+        "The list that you are trying would keep it as it is",
+    ),
 ];
 
 #[component]
@@ -25,24 +31,59 @@ pub fn Dialogs() -> impl IntoView {
     let by_hand = move |text: String| {
         let content = view! {
             <p>"The browser did not allow copying. Select the text and copy it."</p>
-            <textarea readonly rows="14" aria-label="Text to copy" prop:value=text on:focus:target=|event| event.target().select()></textarea>
+            <textarea
+                readonly
+                rows="14"
+                aria-label="Text to copy"
+                prop:value=text
+                on:focus:target=|event| event.target().select()
+            ></textarea>
         };
-        modal("Copy this".to_owned(), content.into_any(), move || app.to_copy.set(None))
+        modal("Copy this".to_owned(), content.into_any(), move || {
+            app.to_copy.set(None)
+        })
     };
     view! {
-        {move || app.shows_help.get().then(|| modal("Keys and signs".to_owned(), help(), move || app.shows_help.set(false)))}
-        {move || detail.get().map(|detail| modal(detail.path.clone(), in_full(detail), move || app.send(Action::CloseDetail)))}
+        {move || {
+            app.shows_help
+                .get()
+                .then(|| modal(
+                    "Keys and signs".to_owned(),
+                    help(),
+                    move || app.shows_help.set(false),
+                ))
+        }}
+        {move || {
+            detail
+                .get()
+                .map(|detail| modal(
+                    detail.path.clone(),
+                    in_full(detail),
+                    move || app.send(Action::CloseDetail),
+                ))
+        }}
         {move || app.to_copy.get().map(by_hand)}
     }
 }
 
 fn modal(title: String, content: AnyView, on_close: impl Fn() + 'static) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
-    Effect::new(move || dialog.get().into_iter().for_each(|dialog| _ = dialog.show_modal()));
-    let close = move |_| dialog.get().into_iter().for_each(|dialog| dialog.close());
+    Effect::new(move || {
+        if let Some(dialog) = dialog.get() {
+            let _ = dialog.show_modal();
+        }
+    });
+    let close = move |_| {
+        if let Some(dialog) = dialog.get() {
+            dialog.close();
+        }
+    };
     view! {
         <dialog node_ref=dialog aria-labelledby="dialog-title" on:close=move |_| on_close()>
-            <div class="dialog-top"><h2 id="dialog-title">{title}</h2> <button on:click=close>"Close"</button></div>
+            <div class="dialog-top">
+                <h2 id="dialog-title">{title}</h2>
+                <button on:click=close>"Close"</button>
+            </div>
             {content}
         </dialog>
     }
@@ -50,22 +91,69 @@ fn modal(title: String, content: AnyView, on_close: impl Fn() + 'static) -> AnyV
 }
 
 fn help() -> AnyView {
-    let keys = HELP.map(|(keys, meaning)| view! { <dt>{keys.split("  ").map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt> <dd>{meaning}</dd> });
-    let signs = LEGEND.map(|(status, meaning)| {
-        view! { <dt><span class=format!("chip {}", status.name())>{status.sign()} " " {status.name()}</span></dt> <dd>{meaning}</dd> }
+    let keys = HELP.map(|(keys, meaning)| {
+        view! {
+            <dt>{keys.split("  ").map(|key| view! { <kbd>{key}</kbd> }).collect_view()}</dt>
+            <dd>{meaning}</dd>
+        }
     });
-    view! { <div class="help"><dl>{keys}</dl> <dl>{signs}</dl></div> }.into_any()
+    let signs = LEGEND.map(|(status, meaning)| {
+        view! {
+            <dt>
+                <span class=format!(
+                    "chip {}",
+                    status.name(),
+                )>{status.sign()} " " {status.name()}</span>
+            </dt>
+            <dd>{meaning}</dd>
+        }
+    });
+    view! {
+        <div class="help">
+            <dl>{keys}</dl>
+            <dl>{signs}</dl>
+        </div>
+    }
+    .into_any()
 }
 
-fn in_full(Detail { status, remarks, values, rule, .. }: Detail) -> AnyView {
+fn in_full(
+    Detail {
+        status,
+        remarks,
+        values,
+        rule,
+        ..
+    }: Detail,
+) -> AnyView {
     let app = use_app();
-    let sides = [("Before", "before"), ("After", "after")].into_iter().zip(values).map(|((title, class), value)| {
-        let value = value.map_or_else(|| view! { <i>"(absent)"</i> }.into_any(), spans);
-        view! { <div class=class><h3>{title}</h3> <pre tabindex="0">{value}</pre></div> }
+    let sides = [("Before", "before"), ("After", "after")]
+        .into_iter()
+        .zip(values)
+        .map(|((title, class), value)| {
+            let value = value.map_or_else(|| view! { <i>"(absent)"</i> }.into_any(), spans);
+            view! {
+                <div class=class>
+                    <h3>{title}</h3>
+                    <pre tabindex="0">{value}</pre>
+                </div>
+            }
+        });
+    let ignore = rule.map(|rule| {
+        view! {
+            <p>
+                <button on:click=move |_| {
+                    app.send(Action::IgnoreRow(None))
+                }>"Try ignoring " <code>{rule}</code></button>
+            </p>
+        }
     });
-    let ignore = rule.map(|rule| view! { <p><button on:click=move |_| app.send(Action::IgnoreRow(None))>"Try ignoring " <code>{rule}</code></button></p> });
     view! {
-        <p><span class=format!("chip {}", status.name())>{status.name()}</span> " " {prose(&remarks.join(" · "))}</p>
+        <p>
+            <span class=format!("chip {}", status.name())>{status.name()}</span>
+            " "
+            {prose(&remarks.join(" · "))}
+        </p>
         <div class="sides">{sides.collect_view()}</div>
         {ignore}
     }

@@ -5,7 +5,7 @@ use plansift_core::report::{self, Resource, Severity};
 
 use super::parts::{finding, plain, prose};
 use crate::page::app::use_app;
-use crate::protocol::{Action, Head, Tab};
+use plansift_view::protocol::{Action, Head, Tab};
 
 /// Findings that are shown before the lesser ones fold.
 const SHOWN_FINDINGS: usize = 3;
@@ -17,22 +17,60 @@ pub fn Heading() -> impl IntoView {
     move || head.get().map(heading)
 }
 
-fn heading(Head { resource, routes, changed_routes, names_plan, .. }: Head) -> impl IntoView {
+fn heading(
+    Head {
+        resource,
+        routes,
+        changed_routes,
+        names_plan,
+        ..
+    }: Head,
+) -> impl IntoView {
     let app = use_app();
-    let is_edit =
-        resource.action == report::Action::Update || resource.action.is_replace() || resource.counts.ignored > 0;
+    let is_edit = resource.action == report::Action::Update
+        || resource.action.is_replace()
+        || resource.counts.ignored > 0;
     let segments = resource.counts.by_status().map(|(status, count)| {
-        view! { <span class=status.name() title=format!("{count} {}", status.name()) style:flex-grow=count.to_string()></span> }
+        view! {
+            <span
+                class=status.name()
+                title=format!("{count} {}", status.name())
+                style:flex-grow=count.to_string()
+            ></span>
+        }
     });
     let routes = routes.filter(|_| changed_routes > 0).map(|routes| {
-        view! { <button class="link" on:click=move |_| app.send(Action::Show(Tab::Routes))>{routes} "."</button> }
+        view! {
+            <button class="link" on:click=move |_| app.send(Action::Show(Tab::Routes))>
+                {routes}
+                "."
+            </button>
+        }
     });
-    let sentences =
-        resource.reconciliation.iter().chain(&resource.details).map(|sentence| view! { {prose(sentence)} " " });
+    let sentences = resource
+        .reconciliation
+        .iter()
+        .chain(&resource.details)
+        .map(|sentence| {
+            view! {
+                {prose(sentence)}
+                " "
+            }
+        });
     view! {
-        <p class="subject">{names_plan.then(|| plain(&resource.plan) + " · ")} {plain(&resource.address)} " · " {resource.action.description()}</p>
+        <p class="subject">
+            {names_plan.then(|| plain(&resource.plan) + " · ")} {plain(&resource.address)} " · "
+            {resource.action.description()}
+        </p>
         <h1>{plain(&resource.headline)}</h1>
-        {is_edit.then(|| view! { <div class="bar" aria-hidden="true">{segments.collect_view()}</div> })}
+        {is_edit
+            .then(|| {
+                view! {
+                    <div class="bar" aria-hidden="true">
+                        {segments.collect_view()}
+                    </div>
+                }
+            })}
         <p class="facts">{sentences.collect_view()} {routes}</p>
     }
 }
@@ -40,15 +78,31 @@ fn heading(Head { resource, routes, changed_routes, names_plan, .. }: Head) -> i
 #[component]
 pub fn Findings() -> impl IntoView {
     let app = use_app();
-    let findings =
-        app.part(|screen| screen.head.iter().flat_map(|head| head.resource.findings.clone()).collect::<Vec<_>>());
+    let findings = app.part(|screen| {
+        screen
+            .head
+            .iter()
+            .flat_map(|head| head.resource.findings.clone())
+            .collect::<Vec<_>>()
+    });
     move || {
         let mut shown = findings.get();
-        let errors = shown.iter().filter(|finding| finding.severity == Severity::Error).count();
-        let lesser =
-            shown.split_off(if shown.len() > SHOWN_FINDINGS + 1 { errors.max(SHOWN_FINDINGS) } else { shown.len() });
+        let errors = shown
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .count();
+        let lesser = shown.split_off(if shown.len() > SHOWN_FINDINGS + 1 {
+            errors.max(SHOWN_FINDINGS)
+        } else {
+            shown.len()
+        });
         let lesser = (!lesser.is_empty()).then(|| {
-            view! { <details class="lesser"><summary>{format!("{} more", lesser.len())}</summary> {lesser.into_iter().map(finding).collect_view()}</details> }
+            view! {
+                <details class="lesser">
+                    <summary>{format!("{} more", lesser.len())}</summary>
+                    {lesser.into_iter().map(finding).collect_view()}
+                </details>
+            }
         });
         (shown.into_iter().map(finding).collect_view(), lesser)
     }
@@ -59,17 +113,35 @@ pub fn Findings() -> impl IntoView {
 pub fn WhatIf() -> impl IntoView {
     let app = use_app();
     let list = app.part(|screen| screen.head.as_ref()?.resource.ignoring.what_if.clone());
-    let (remark, tab) = (app.part(|screen| screen.editor.remark.clone()), app.part(|screen| screen.options.tab));
+    let (remark, tab) = (
+        app.part(|screen| screen.editor.remark.clone()),
+        app.part(|screen| screen.options.tab),
+    );
     let has_plan = app.part(|screen| !screen.is_saved());
     let banner = move |list: String| {
         view! {
             <div class="what-if">
                 <p>
-                    <strong>{Resource::WHAT_IF}</strong> " "
-                    {(tab.get() != Tab::Ignore).then(|| view! { <code>{plain(&list)}</code> " " })}
+                    <strong>{Resource::WHAT_IF}</strong>
+                    " "
+                    {(tab.get() != Tab::Ignore)
+                        .then(|| {
+                            view! {
+                                <code>{plain(&list)}</code>
+                                " "
+                            }
+                        })}
                     {remark.get().map(|remark| prose(&remark))}
                 </p>
-                {has_plan.get().then(|| view! { <button on:click=move |_| app.send(Action::ResetRules)>"End what-if"</button> })}
+                {has_plan
+                    .get()
+                    .then(|| {
+                        view! {
+                            <button on:click=move |_| {
+                                app.send(Action::ResetRules)
+                            }>"End what-if"</button>
+                        }
+                    })}
             </div>
         }
     };
@@ -82,15 +154,31 @@ pub fn Offers() -> impl IntoView {
     let app = use_app();
     let suggestions = app.part(|screen| {
         let has_plan = !screen.is_saved();
-        let untried = screen.head.iter().filter(|head| has_plan && head.resource.ignoring.what_if.is_none());
-        untried.flat_map(|head| head.resource.suggestions.clone()).collect::<Vec<_>>()
+        let untried = screen
+            .head
+            .iter()
+            .filter(|head| has_plan && head.resource.ignoring.what_if.is_none());
+        untried
+            .flat_map(|head| head.resource.suggestions.clone())
+            .collect::<Vec<_>>()
     });
     let offer = move |suggestion: report::Suggestion| {
         let try_it = move |_| {
-            app.send(Action::UseRules { list: suggestion.list.clone(), placeholders: suggestion.needs_placeholders });
+            app.send(Action::UseRules {
+                list: suggestion.list.clone(),
+                placeholders: suggestion.needs_placeholders,
+            });
             app.send(Action::Show(Tab::Ignore));
         };
-        view! { <p class="offer"><button class="primary" on:click=try_it>"Try the suggested list"</button> {plain(&suggestion.title)} "."</p> }
+        view! {
+            <p class="offer">
+                <button class="primary" on:click=try_it>
+                    "Try the suggested list"
+                </button>
+                {plain(&suggestion.title)}
+                "."
+            </p>
+        }
     };
     move || suggestions.get().into_iter().map(offer).collect_view()
 }

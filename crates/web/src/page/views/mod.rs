@@ -1,4 +1,4 @@
-//! The page's frame, and the views inside it.
+//! The components. Each draws a part of the screen, and passes on actions.
 
 mod dialogs;
 mod head;
@@ -7,109 +7,11 @@ mod parts;
 mod picture;
 mod resource;
 mod routes;
+mod shell;
 mod sidebar;
 mod trace;
 mod tree;
 mod viewport;
 mod welcome;
 
-use leptos::html::Input;
-use leptos::prelude::*;
-
-use super::app::{App, use_app};
-use super::{files, history, keys};
-use crate::protocol::{Action, Export};
-use parts::prose;
-
-#[component]
-pub fn Shell() -> impl IntoView {
-    let app = App::new();
-    provide_context(app);
-    let is_dragging = files::listen(app);
-    keys::listen(app);
-    history::follow(app);
-    let has_review = app.part(|screen| screen.overview.is_some());
-    let shows_review = Memo::new(move |_| has_review.get() && !app.is_home.get());
-    let picker = NodeRef::<Input>::new();
-    let pick = Callback::new(move |()| picker.get().into_iter().for_each(|picker| picker.click()));
-    view! {
-        <header class="top">
-            <span class="brand">"plansift"</span>
-            <TopBar shows_review pick/>
-            <input
-                type="file"
-                multiple
-                hidden
-                aria-label="Plan files"
-                node_ref=picker
-                on:change:target=move |event| files::picked(app, &event.target())
-            />
-        </header>
-        <Messages/>
-        <Show when=move || shows_review.get() fallback=move || view! { <welcome::Welcome pick/> }>
-            <Review/>
-        </Show>
-        <dialogs::Dialogs/>
-        <Show when=move || is_dragging.get()>
-            <div class="drop-veil">"Drop a plan, a saved report, .tf files or a schema"</div>
-        </Show>
-    }
-}
-
-#[component]
-pub fn Review() -> impl IntoView {
-    view! {
-        <div class="review" class:shows-list=use_app().shows_list>
-            <sidebar::Sidebar/>
-            <resource::ResourcePane/>
-        </div>
-    }
-}
-
-#[component]
-fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
-    let app = use_app();
-    let source = app.part(|screen| {
-        let overview = screen.overview.as_ref()?;
-        Some(format!("{}{} · ", if overview.is_saved { "Saved report of " } else { "" }, overview.source))
-    });
-    let source = move || {
-        source.get().filter(|_| shows_review.get()).map_or("Your plan ".to_owned(), |source| parts::plain(&source))
-    };
-    view! {
-        <span class="source">{source} "never leaves this browser"</span>
-        <div class="actions">
-            <Show when=move || shows_review.get()>
-                <button on:click=move |_| app.send(Action::Export(Export::Markdown))>
-                    "Copy " <span class="wide">"as Markdown"</span>
-                </button>
-                <button on:click=move |_| app.send(Action::Export(Export::Report))>
-                    "Save " <span class="wide">"report"</span>
-                </button>
-            </Show>
-            <button on:click=move |_| pick.run(())>"Open…"</button>
-            <button aria-label="Help" title="Help (?)" on:click=move |_| app.shows_help.set(true)>"?"</button>
-        </div>
-    }
-}
-
-#[component]
-fn Messages() -> impl IntoView {
-    let app = use_app();
-    let problem = move |message: String| {
-        view! {
-            <div class="problem" role="alert">
-                <p>{prose(&message)}</p>
-                <button on:click=move |_| app.problem.set(None)>"Dismiss"</button>
-            </div>
-        }
-    };
-    let progress = |message: String| view! { <p class="toast"><progress aria-label="Working"></progress> {parts::plain(&message)}</p> };
-    view! {
-        {move || app.problem.get().map(problem)}
-        <div class="toasts" role="status">
-            {move || app.progress.get().map(progress)}
-            {move || app.toast.get().map(|message| view! { <p class="toast">{message}</p> })}
-        </div>
-    }
-}
+pub use shell::{Review, shell};

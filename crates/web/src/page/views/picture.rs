@@ -5,9 +5,15 @@ use plansift_core::report::{Site, Status, Stop};
 
 use super::parts::{Switch, pager, plain};
 use crate::page::app::use_app;
-use crate::protocol::{Action, Paged};
+use plansift_view::protocol::{Action, Paged};
 
-const COLUMNS: [&str; 5] = ["listener", "rule", "path, in order", "settings", "pool or redirect"];
+const COLUMNS: [&str; 5] = [
+    "listener",
+    "rule",
+    "path, in order",
+    "settings",
+    "pool or redirect",
+];
 const WIDTHS: [usize; 5] = [222, 130, 130, 160, 180];
 const GAP: usize = 22;
 const BOX_HEIGHT: usize = 42;
@@ -28,32 +34,50 @@ fn left(column: usize) -> usize {
 /// Names tend to differ at their end, so the middle goes.
 fn fitted(text: &str, most: usize) -> String {
     let characters: Vec<char> = plain(text).chars().collect();
-    match characters.len() > most {
-        true => characters[..most / 2]
+    if characters.len() > most {
+        characters[..most / 2]
             .iter()
             .chain(&['…'])
             .chain(&characters[characters.len() - (most - 1) / 2..])
-            .collect(),
-        false => characters.into_iter().collect(),
+            .collect()
+    } else {
+        characters.into_iter().collect()
     }
 }
 
 #[component]
 pub fn Picture() -> impl IntoView {
     let app = use_app();
-    let (sites, folded) =
-        (app.part(|screen| screen.traffic.sites.clone()), app.part(|screen| screen.traffic.folded_sites));
+    let (sites, folded) = (
+        app.part(|screen| screen.traffic.sites.clone()),
+        app.part(|screen| screen.traffic.folded_sites),
+    );
     let shows_unchanged = app.part(|screen| screen.options.show_unchanged);
     let drawing = move || {
-        let Paged { items, total, page, pages } = sites.get();
+        let Paged {
+            items,
+            total,
+            page,
+            pages,
+        } = sites.get();
         let mut top = TITLE_HEIGHT;
         let drawn: Vec<AnyView> = items.into_iter().map(|it| site(it, &mut top)).collect();
-        let titles = (0..COLUMNS.len())
-            .map(|column| view! { <text class="title" x=left(column) y="12">{COLUMNS[column]}</text> });
+        let titles = (0..COLUMNS.len()).map(|column| {
+            view! {
+                <text class="title" x=left(column) y="12">
+                    {COLUMNS[column]}
+                </text>
+            }
+        });
         let size = format!("0 0 {} {}", left(COLUMNS.len()) - GAP + 1, top - SITE_GAP);
         (total > 0).then(|| {
             view! {
-                <div class="canvas" tabindex="0" role="group" aria-label="Routes from listener to pool">
+                <div
+                    class="canvas"
+                    tabindex="0"
+                    role="group"
+                    aria-label="Routes from listener to pool"
+                >
                     <svg viewBox=size>{titles.collect_view()} {drawn}</svg>
                 </div>
                 {pager(page, pages, format!("{total} listeners"), Action::SitePage)}
@@ -62,10 +86,13 @@ pub fn Picture() -> impl IntoView {
     };
     view! {
         <div class="card picture">
-            {drawing}
-            <Show when=move || { folded.get() > 0 || shows_unchanged.get() }>
+            {drawing} <Show when=move || { folded.get() > 0 || shows_unchanged.get() }>
                 <p class="muted">
-                    <Switch label="Show unchanged listeners" on=shows_unchanged set=Action::ShowUnchanged/>
+                    <Switch
+                        label="Show unchanged listeners"
+                        on=shows_unchanged
+                        set=Action::ShowUnchanged
+                    />
                     {move || (folded.get() > 0).then(|| format!(" ({} folded)", folded.get()))}
                 </p>
             </Show>
@@ -84,13 +111,27 @@ fn site(site: Site, top: &mut usize) -> AnyView {
     *top += filled.into_iter().max().unwrap_or_default() * ROW_HEIGHT + SITE_GAP;
     let links = site.links.iter().filter_map(|&(from, to, status)| {
         let (&(from, from_top), &(to, to_top)) = places.get(from).zip(places.get(to))?;
-        let (start, end, from_y, to_y) = (left(from) + WIDTHS[from], left(to), from_top + BOX_HEIGHT / 2, to_top + BOX_HEIGHT / 2);
+        let (start, end, from_y, to_y) = (
+            left(from) + WIDTHS[from],
+            left(to),
+            from_top + BOX_HEIGHT / 2,
+            to_top + BOX_HEIGHT / 2,
+        );
         // It runs level past any empty column, and bends in the last gap.
         let (bend, middle) = (end.saturating_sub(GAP), end.saturating_sub(GAP / 2));
-        Some(view! { <path class=status.name() d=format!("M{start} {from_y}H{bend}C{middle} {from_y} {middle} {to_y} {end} {to_y}")></path> })
+        Some(view! {
+            <path
+                class=status.name()
+                d=format!("M{start} {from_y}H{bend}C{middle} {from_y} {middle} {to_y} {end} {to_y}")
+            ></path>
+        })
     });
     let links = links.collect_view();
-    let stops = site.stops.into_iter().zip(&places).map(|(it, &(column, top))| stop(it, column, top));
+    let stops = site
+        .stops
+        .into_iter()
+        .zip(&places)
+        .map(|(it, &(column, top))| stop(it, column, top));
     view! { <g class="site">{links} {stops.collect_view()}</g> }.into_any()
 }
 
@@ -102,14 +143,27 @@ fn stop(stop: Stop, column: usize, top: usize) -> impl IntoView {
         format!("{} {}", stop.status.sign(), stop.label)
     };
     let [first, second] = CHARACTER_WIDTHS.map(|character| (width - 16) * 10 / character);
-    let whole = plain(&format!("{} ({}): {}", stop.label, stop.detail, stop.status.name()));
-    let follow = move |_| stop.block.iter().for_each(|block| app.send(Action::Follow(block.clone())));
+    let whole = plain(&format!(
+        "{} ({}): {}",
+        stop.label,
+        stop.detail,
+        stop.status.name()
+    ));
+    let follow = move |_| {
+        if let Some(block) = &stop.block {
+            app.send(Action::Follow(block.clone()));
+        }
+    };
     view! {
         <g class=format!("stop {}", stop.status.name()) on:click=follow>
             {leptos::svg::title().child(whole)}
             <rect x=x y=top width=width height=BOX_HEIGHT rx="6"></rect>
-            <text x=x + 8 y=top + 17>{fitted(&label, first)}</text>
-            <text class="detail" x=x + 8 y=top + 33>{fitted(&stop.detail, second)}</text>
+            <text x=x + 8 y=top + 17>
+                {fitted(&label, first)}
+            </text>
+            <text class="detail" x=x + 8 y=top + 33>
+                {fitted(&stop.detail, second)}
+            </text>
         </g>
     }
 }

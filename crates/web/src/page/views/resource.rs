@@ -7,43 +7,63 @@ use plansift_core::Error;
 use super::parts::{Switch, finding, plain};
 use super::{head, ignoring, routes, tree};
 use crate::page::app::use_app;
-use crate::protocol::{Action, Tab};
+use plansift_view::protocol::{Action, Tab};
 
 #[component]
 pub fn ResourcePane() -> impl IntoView {
     let app = use_app();
     let overview = app.part(|screen| screen.overview.clone().unwrap_or_default());
     let notices = Memo::new(move |_| overview.get().notices);
-    let selected = app.part(|screen| Some((screen.overview.as_ref()?.number, screen.head.as_ref()?.index)));
-    let (tab, pane) = (app.part(|screen| screen.options.tab), NodeRef::<Main>::new());
+    let selected = app.part(|screen| {
+        Some((
+            screen.overview.as_ref()?.number,
+            screen.head.as_ref()?.index,
+        ))
+    });
+    let (tab, pane) = (
+        app.part(|screen| screen.options.tab),
+        NodeRef::<Main>::new(),
+    );
     Effect::watch(
         move || selected.get(),
-        move |_, _, _| pane.get_untracked().into_iter().for_each(|pane| pane.set_scroll_top(0)),
+        move |_, _, _| {
+            if let Some(pane) = pane.get_untracked() {
+                pane.set_scroll_top(0);
+            }
+        },
         false,
     );
     let is_editing = Memo::new(move |_| tab.get() == Tab::Ignore);
     let has_routes_tab = Memo::new(move |_| tab.get() == Tab::Routes);
-    let nothing = move || view! { <h1>{move || overview.get().headline}</h1> <p class="facts">"The plan lists no resources."</p> };
+    let nothing = move || {
+        view! {
+            <h1>{move || overview.get().headline}</h1>
+            <p class="facts">"The plan lists no resources."</p>
+        }
+    };
     view! {
         <main class="pane scroller" node_ref=pane>
-            <button class="to-list" on:click=move |_| app.shows_list.set(true)>"☰ " {move || overview.get().headline}</button>
+            <button class="to-list" on:click=move |_| app.shows_list.set(true)>
+                "☰ "
+                {move || overview.get().headline}
+            </button>
             {move || notices.get().into_iter().map(finding).collect_view()}
             <Show when=move || selected.get().is_some() fallback=nothing>
-                <head::Heading/>
+                <head::Heading />
                 // Under the editor, findings can come and go without moving it.
                 <Show when=move || !is_editing.get()>
-                    <head::WhatIf/>
-                    <head::Findings/>
-                    <head::Offers/>
+                    <head::WhatIf />
+                    <head::Findings />
+                    <head::Offers />
                 </Show>
-                <Tabs/>
+                <Tabs />
                 <Show when=move || is_editing.get()>
-                    <ignoring::Ignoring/>
-                    <head::WhatIf/>
-                    <head::Findings/>
+                    <ignoring::Ignoring />
+                    <head::WhatIf />
+                    <head::Findings />
                 </Show>
                 <Show when=move || has_routes_tab.get() fallback=tree::Tree>
-                    <routes::Routes/>
+                    <routes::Routes />
                 </Show>
             </Show>
         </main>
@@ -55,37 +75,73 @@ fn Tabs() -> impl IntoView {
     let app = use_app();
     let current = app.part(|screen| screen.options.tab);
     let tabs = app.part(|screen| {
-        let Some(head) = &screen.head else { return Vec::new() };
+        let Some(head) = &screen.head else {
+            return Vec::new();
+        };
         let all = [
             (Tab::Blocks, "Blocks", 0, true),
-            (Tab::Routes, "Routes", head.changed_routes, head.routes.is_some()),
+            (
+                Tab::Routes,
+                "Routes",
+                head.changed_routes,
+                head.routes.is_some(),
+            ),
             (Tab::Ignore, "Ignore changes", 0, !head.is_output),
             (Tab::Drift, "Drift", head.drifted, !head.is_output),
         ];
-        all.into_iter().filter(|(.., exists)| *exists).map(|(tab, label, count, _)| (tab, label, count)).collect()
+        all.into_iter()
+            .filter(|(.., exists)| *exists)
+            .map(|(tab, label, count, _)| (tab, label, count))
+            .collect()
     });
     let tab = move |(tab, label, count): (Tab, &'static str, usize)| {
         view! {
-            <button role="tab" aria-selected=move || (current.get() == tab).to_string() on:click=move |_| app.send(Action::Show(tab))>
-                {label} {(count > 0).then(|| view! { " " <span class="count">{count}</span> })}
+            <button
+                role="tab"
+                aria-selected=move || (current.get() == tab).to_string()
+                on:click=move |_| app.send(Action::Show(tab))
+            >
+                {label}
+                {(count > 0)
+                    .then(|| {
+                        view! {
+                            " "
+                            <span class="count">{count}</span>
+                        }
+                    })}
             </button>
         }
     };
-    let filter = app
-        .part(|screen| Some((screen.options.query.clone(), screen.is_filtered)).filter(|(query, _)| !query.is_empty()));
+    let filter = app.part(|screen| {
+        Some((screen.options.query.clone(), screen.is_filtered))
+            .filter(|(query, _)| !query.is_empty())
+    });
     let filter_note = move |(query, is_filtered): (String, bool)| {
         view! {
             <p class="filter">
-                {if is_filtered { "Showing only what matches " } else { "The resource list shows only what matches " }}
-                <code>{plain(&query)}</code> ". "
-                <button class="link" on:click=move |_| app.send(Action::Search(String::new()))>"Clear the search"</button>
+                {if is_filtered {
+                    "Showing only what matches "
+                } else {
+                    "The resource list shows only what matches "
+                }} <code>{plain(&query)}</code> ". "
+                <button class="link" on:click=move |_| app.send(Action::Search(String::new()))>
+                    "Clear the search"
+                </button>
             </p>
         }
     };
     view! {
         <div class="tabs">
-            <div role="tablist" aria-label="Views"><For each=move || tabs.get() key=|(_, label, count)| (*label, *count) children=tab/></div>
-            <Show when=move || current.get() != Tab::Routes><TreeOptions/></Show>
+            <div role="tablist" aria-label="Views">
+                <For
+                    each=move || tabs.get()
+                    key=|(_, label, count)| (*label, *count)
+                    children=tab
+                />
+            </div>
+            <Show when=move || current.get() != Tab::Routes>
+                <TreeOptions />
+            </Show>
             {move || filter.get().map(filter_note)}
         </div>
     }
@@ -95,7 +151,10 @@ fn Tabs() -> impl IntoView {
 fn TreeOptions() -> impl IntoView {
     let app = use_app();
     let is_saved = app.part(|screen| screen.is_saved());
-    let (as_printed, reveal) = (app.part(|screen| screen.options.as_printed), app.part(|screen| screen.options.reveal));
+    let (as_printed, reveal) = (
+        app.part(|screen| screen.options.as_printed),
+        app.part(|screen| screen.options.reveal),
+    );
     let has_secrets = app.part(|screen| screen.head.as_ref().is_some_and(|head| head.has_secrets));
     let can_pair = app.part(|screen| {
         let is_printed = screen
@@ -107,22 +166,48 @@ fn TreeOptions() -> impl IntoView {
     });
     let reason = move || is_saved.get().then(|| Error::NeedsPlan.to_string());
     let pairing = move |label, on| {
-        view! { <button aria-pressed=move || (as_printed.get() == on).to_string() disabled=is_saved title=reason on:click=move |_| app.send(Action::AsPrinted(on))>{label}</button> }
+        view! {
+            <button
+                aria-pressed=move || (as_printed.get() == on).to_string()
+                disabled=is_saved
+                title=reason
+                on:click=move |_| app.send(Action::AsPrinted(on))
+            >
+                {label}
+            </button>
+        }
     };
     view! {
         <div class="options">
             <Show when=move || can_pair.get()>
-                <div class="segments" role="group" aria-label="Pairing">{pairing("By name", false)} {pairing("As Terraform prints it", true)}</div>
+                <div class="segments" role="group" aria-label="Pairing">
+                    {pairing("By name", false)}
+                    {pairing("As Terraform prints it", true)}
+                </div>
             </Show>
-            <Switch label="Unchanged" on=app.part(|screen| screen.options.show_unchanged) set=Action::ShowUnchanged/>
+            <Switch
+                label="Unchanged"
+                on=app.part(|screen| screen.options.show_unchanged)
+                set=Action::ShowUnchanged
+            />
             <Show when=move || has_secrets.get()>
-                <button class:alarm=reveal disabled=is_saved title=reason on:click=move |_| app.send(Action::Reveal(!reveal.get()))>
+                <button
+                    class:alarm=reveal
+                    disabled=is_saved
+                    title=reason
+                    on:click=move |_| app.send(Action::Reveal(!reveal.get()))
+                >
                     {move || if reveal.get() { "Hide secrets" } else { "Reveal secrets" }}
                 </button>
             </Show>
             <div class="segments">
                 <button on:click=move |_| app.send(Action::ExpandAll(true))>"Expand all"</button>
-                <button aria-label="Collapse all" on:click=move |_| app.send(Action::ExpandAll(false))>"Collapse"</button>
+                <button
+                    aria-label="Collapse all"
+                    on:click=move |_| app.send(Action::ExpandAll(false))
+                >
+                    "Collapse"
+                </button>
             </div>
         </div>
     }

@@ -7,24 +7,43 @@ use plansift_core::report::{self, Entry, Status, Verdict};
 use super::parts::plain;
 use super::viewport::Viewport;
 use crate::page::app::use_app;
-use crate::protocol::{Action, Item};
+use plansift_view::protocol::{Action, Item};
 
 #[component]
 pub fn Sidebar() -> impl IntoView {
     let app = use_app();
-    let headline = app.part(|screen| screen.overview.as_ref().map(|overview| overview.headline.clone()));
-    let (items, total) = (app.part(|screen| screen.list.items.clone()), app.part(|screen| screen.list.total));
+    let headline = app.part(|screen| {
+        screen
+            .overview
+            .as_ref()
+            .map(|overview| overview.headline.clone())
+    });
+    let (items, total) = (
+        app.part(|screen| screen.list.items.clone()),
+        app.part(|screen| screen.list.total),
+    );
     let shown = app.part(|screen| screen.list.first..screen.list.first + screen.list.items.len());
-    let (selected, listed_at) =
-        (app.part(|screen| screen.head.as_ref().map(|head| head.index)), app.part(|screen| screen.listed_at));
+    let (selected, listed_at) = (
+        app.part(|screen| screen.head.as_ref().map(|head| head.index)),
+        app.part(|screen| screen.listed_at),
+    );
     let viewport = Viewport::new(total, shown, Action::ListInView);
-    Effect::new(move || listed_at.get().into_iter().for_each(|position| viewport.bring_into_view(position)));
+    Effect::new(move || {
+        if let Some(position) = listed_at.get() {
+            viewport.bring_into_view(position);
+        }
+    });
 
-    let (search, has_query) = (NodeRef::<Input>::new(), app.part(|screen| !screen.options.query.is_empty()));
+    let (search, has_query) = (
+        NodeRef::<Input>::new(),
+        app.part(|screen| !screen.options.query.is_empty()),
+    );
     let review = app.part(|screen| screen.overview.as_ref().map(|overview| overview.number));
     Effect::new(move || {
         review.get();
-        search.get().filter(|_| !has_query.get()).into_iter().for_each(|input| input.set_value(""));
+        if let Some(input) = search.get().filter(|_| !has_query.get()) {
+            input.set_value("");
+        }
     });
     let key = |item: &Item| serde_json::to_string(item).unwrap_or_default();
     view! {
@@ -45,8 +64,17 @@ pub fn Sidebar() -> impl IntoView {
                 <p class="empty">"Nothing matches. Masked values are never searched."</p>
             </Show>
             <div class="scroller">
-                <div class="items" node_ref=viewport.body style=("--total", move || total.get().to_string()) style=("--first", move || shown.get().start.to_string())>
-                    <For each=move || items.get() key children=move |item| list_item(item, selected)/>
+                <div
+                    class="items"
+                    node_ref=viewport.body
+                    style=("--total", move || total.get().to_string())
+                    style=("--first", move || shown.get().start.to_string())
+                >
+                    <For
+                        each=move || items.get()
+                        key
+                        children=move |item| list_item(item, selected)
+                    />
                 </div>
             </div>
         </nav>
@@ -56,26 +84,59 @@ pub fn Sidebar() -> impl IntoView {
 fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
     let app = use_app();
     match item {
-        Item::Heading { title, count, open: None } => view! { <h2 class="group">{format!("{title} · {count}")}</h2> }.into_any(),
-        Item::Heading { title, count, open: Some(open) } => view! {
+        Item::Heading {
+            title,
+            count,
+            open: None,
+        } => view! { <h2 class="group">{format!("{title} · {count}")}</h2> }.into_any(),
+        Item::Heading {
+            title,
+            count,
+            open: Some(open),
+        } => view! {
             <h2 class="group">
-                <button aria-expanded=open.to_string() on:click=move |_| app.send(Action::ToggleQuiet)>{format!("{title} · {count}")}</button>
+                <button
+                    aria-expanded=open.to_string()
+                    on:click=move |_| app.send(Action::ToggleQuiet)
+                >
+                    {format!("{title} · {count}")}
+                </button>
             </h2>
         }
         .into_any(),
-        Item::Resource { index, entry, names_plan } => {
+        Item::Resource {
+            index,
+            entry,
+            names_plan,
+        } => {
             let (status, address) = (status(&entry), plain(&entry.address));
             let plan = names_plan.then(|| format!(" · {}", plain(&entry.plan)));
-            let alarms = [(entry.errors, "error"), (entry.warnings, "warning")].into_iter().filter(|(number, _)| *number > 0);
-            let alarms = alarms.map(|(number, noun)| view! { <b class=noun>{format!("{number} {noun}{}", if number == 1 { "" } else { "s" })}</b> " · " });
+            let alarms = [(entry.errors, "error"), (entry.warnings, "warning")]
+                .into_iter()
+                .filter(|(number, _)| *number > 0);
+            let alarms = alarms.map(|(number, noun)| view! {
+                <b class=noun>{format!("{number} {noun}{}", if number == 1 { "" } else { "s" })}</b>
+                " · "
+            });
             let select = move |_| {
                 app.shows_list.set(false);
                 app.send(Action::Select(index));
             };
             view! {
-                <button class="item" title=address.clone() data-verdict=format!("{:?}", entry.verdict).to_lowercase() aria-current=move || (selected.get() == Some(index)).to_string() on:click=select>
-                    <span class=format!("sign {}", status.name())>{if entry.action.is_replace() { "±" } else { status.sign() }}</span>
-                    <span class="address"><bdi>{address.clone()}</bdi></span>
+                <button
+                    class="item"
+                    title=address.clone()
+                    data-verdict=format!("{:?}", entry.verdict).to_lowercase()
+                    aria-current=move || (selected.get() == Some(index)).to_string()
+                    on:click=select
+                >
+                    <span class=format!(
+                        "sign {}",
+                        status.name(),
+                    )>{if entry.action.is_replace() { "±" } else { status.sign() }}</span>
+                    <span class="address">
+                        <bdi>{address.clone()}</bdi>
+                    </span>
                     <span class="about">{alarms.collect_view()} {about(&entry)} {plan}</span>
                 </button>
             }
@@ -112,7 +173,15 @@ fn about(entry: &Entry) -> String {
     if parts.is_empty() {
         parts.push(entry.action.description().to_owned());
     }
-    let tags = [(entry.deposed.is_some(), "leftover"), (entry.what_if, "what-if"), (entry.drifted, "drift")];
-    parts.extend(tags.iter().filter(|(holds, _)| *holds).map(|(_, tag)| (*tag).to_owned()));
+    let tags = [
+        (entry.deposed.is_some(), "leftover"),
+        (entry.what_if, "what-if"),
+        (entry.drifted, "drift"),
+    ];
+    parts.extend(
+        tags.iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, tag)| (*tag).to_owned()),
+    );
     parts.join(" · ")
 }

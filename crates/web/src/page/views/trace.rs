@@ -5,13 +5,15 @@ use plansift_core::report::{Hop, Status, Trace, Way};
 
 use super::parts::{block_link, plain};
 use crate::page::app::use_app;
-use crate::protocol::Action;
+use plansift_view::protocol::Action;
 
 #[component]
 pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
     let app = use_app();
-    let (traces, problem) =
-        (app.part(|screen| screen.traffic.traces.clone()), app.part(|screen| screen.traffic.trace_problem.clone()));
+    let (traces, problem) = (
+        app.part(|screen| screen.traffic.traces.clone()),
+        app.part(|screen| screen.traffic.trace_problem.clone()),
+    );
     let selected = app.part(|screen| screen.head.as_ref().map(|head| head.index));
     Effect::new(move || {
         selected.get();
@@ -28,7 +30,16 @@ pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
         <div class="card tracer">
             <label>
                 "Trace a request"
-                <input id="trace" type="text" inputmode="url" autocomplete="off" spellcheck="false" placeholder=hint disabled=move || !has_plan.get() bind:value=url/>
+                <input
+                    id="trace"
+                    type="text"
+                    inputmode="url"
+                    autocomplete="off"
+                    spellcheck="false"
+                    placeholder=hint
+                    disabled=move || !has_plan.get()
+                    bind:value=url
+                />
             </label>
             <div aria-live="polite">
                 {move || problem.get().map(|problem| view! { <p class="refusal">{problem}</p> })}
@@ -43,8 +54,19 @@ fn trace(trace: Trace) -> impl IntoView {
     view! {
         <div class="trace">
             <p>
-                <span class=format!("chip {}", status.name())>{trace.verdict()}</span> " " <code>{plain(&trace.url)}</code>
-                <span class="muted">{format!(" through {} frontend", if trace.frontend == "any" { "any".to_owned() } else { format!("the {}", plain(&trace.frontend)) })}</span>
+                <span class=format!("chip {}", status.name())>{trace.verdict()}</span>
+                " "
+                <code>{plain(&trace.url)}</code>
+                <span class="muted">
+                    {format!(
+                        " through {} frontend",
+                        if trace.frontend == "any" {
+                            "any".to_owned()
+                        } else {
+                            format!("the {}", plain(&trace.frontend))
+                        },
+                    )}
+                </span>
             </p>
             {way("Before", trace.before)}
             {way("After", trace.after)}
@@ -53,13 +75,27 @@ fn trace(trace: Trace) -> impl IntoView {
 }
 
 fn way(title: &'static str, way: Way) -> impl IntoView {
-    let hop = |Hop { stage, text, block, differs, .. }: Hop| {
+    let hop = |Hop {
+                   stage,
+                   text,
+                   block,
+                   differs,
+                   ..
+               }: Hop| {
         let text = block.map_or_else(|| plain(&text).into_any(), |block| block_link(block, &text));
-        view! { <li class:differs=differs><span>{differs.then_some("~ ")} {stage}</span> {text}</li> }
+        view! {
+            <li class:differs=differs>
+                <span>{differs.then_some("~ ")} {stage}</span>
+                {text}
+            </li>
+        }
     };
     view! {
         <div class="way">
-            <p><strong>{title} ": "</strong> {plain(&way.end)}</p>
+            <p>
+                <strong>{title} ": "</strong>
+                {plain(&way.end)}
+            </p>
             <ol>{way.hops.into_iter().map(hop).collect_view()}</ol>
         </div>
     }

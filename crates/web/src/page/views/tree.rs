@@ -6,18 +6,27 @@ use super::parts::spans;
 use super::viewport::Viewport;
 use crate::page::app::use_app;
 use crate::page::keys::focus;
-use crate::protocol::{Action, Cell, Row, RowKind, Tab};
+use plansift_view::protocol::{Action, Cell, Row, RowKind, Tab};
 
 #[component]
 pub fn Tree() -> impl IntoView {
     let app = use_app();
-    let (rows, total) = (app.part(|screen| screen.rows.items.clone()), app.part(|screen| screen.rows.total));
+    let (rows, total) = (
+        app.part(|screen| screen.rows.items.clone()),
+        app.part(|screen| screen.rows.total),
+    );
     let shown = app.part(|screen| screen.rows.first..screen.rows.first + screen.rows.items.len());
-    let (cursor, jumps) = (app.part(|screen| screen.cursor), app.part(|screen| screen.jumps));
+    let (cursor, jumps) = (
+        app.part(|screen| screen.cursor),
+        app.part(|screen| screen.jumps),
+    );
     let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
     let viewport = Viewport::new(total, shown, Action::RowsInView);
     let rows = viewport.visible_first(rows);
-    let first = move || rows.with(|rows| rows.first().map_or(0, |row| row.index)).to_string();
+    let first = move || {
+        rows.with(|rows| rows.first().map_or(0, |row| row.index))
+            .to_string()
+    };
     Effect::new(move || {
         jumps.get();
         if let Some(row) = cursor.get_untracked() {
@@ -26,29 +35,57 @@ pub fn Tree() -> impl IntoView {
         }
     });
     let title = move |side: usize| {
-        move || [["Before", "After"], ["Last saved state", "Found when planning"]][usize::from(is_drift.get())][side]
+        move || {
+            [
+                ["Before", "After"],
+                ["Last saved state", "Found when planning"],
+            ][usize::from(is_drift.get())][side]
+        }
     };
-    let nothing = move || match is_drift.get() {
-        true => "The plan records no change outside Terraform for this resource.",
-        false => "There are no attributes to show.",
+    let nothing = move || {
+        if is_drift.get() {
+            "The plan records no change outside Terraform for this resource."
+        } else {
+            "There are no attributes to show."
+        }
     };
     view! {
-        <Show when=move || { total.get() > 0 } fallback=move || view! { <p class="empty card">{nothing}</p> }>
+        <Show
+            when=move || { total.get() > 0 }
+            fallback=move || view! { <p class="empty card">{nothing}</p> }
+        >
             <div
                 class="tree card"
                 role="treegrid"
                 tabindex="0"
                 aria-label="Before and after"
                 aria-rowcount=move || total.get() + 1
-                aria-activedescendant=move || cursor.get().filter(|row| shown.get().contains(row)).map(|row| format!("row-{row}"))
+                aria-activedescendant=move || {
+                    cursor
+                        .get()
+                        .filter(|row| shown.get().contains(row))
+                        .map(|row| format!("row-{row}"))
+                }
             >
                 <div class="row titles" role="row" aria-rowindex="1">
                     <div role="columnheader">{title(0)}</div>
                     <div role="columnheader">{title(1)}</div>
-                    <div role="columnheader" class="why">"Why"</div>
+                    <div role="columnheader" class="why">
+                        "Why"
+                    </div>
                 </div>
-                <div class="rows" role="rowgroup" node_ref=viewport.body style=("--total", move || total.get().to_string()) style=("--first", first)>
-                    <For each=move || rows.get() key=Row::clone children=move |row| tree_row(row, cursor)/>
+                <div
+                    class="rows"
+                    role="rowgroup"
+                    node_ref=viewport.body
+                    style=("--total", move || total.get().to_string())
+                    style=("--first", first)
+                >
+                    <For
+                        each=move || rows.get()
+                        key=Row::clone
+                        children=move |row| tree_row(row, cursor)
+                    />
                 </div>
             </div>
         </Show>
@@ -63,12 +100,20 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
         RowKind::Fold => "row fold",
         RowKind::Value | RowKind::Unnamed => "row value",
     };
-    let is_twin = row.cells[0] == row.cells[1];
+    let is_twin = row.cells.before == row.cells.after;
     let cells = match row.kind {
         RowKind::Section => vec![cell(&row, "cell both", Some(&Cell::default()))],
         _ => vec![
-            cell(&row, if is_twin { "cell before twin" } else { "cell before" }, row.cells[0].as_ref()),
-            cell(&row, "cell after", row.cells[1].as_ref()),
+            cell(
+                &row,
+                if is_twin {
+                    "cell before twin"
+                } else {
+                    "cell before"
+                },
+                row.cells.before.as_ref(),
+            ),
+            cell(&row, "cell after", row.cells.after.as_ref()),
         ],
     };
     let ignore = row.rule.map(|rule| {
@@ -76,11 +121,25 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
             event.stop_propagation();
             app.send(Action::IgnoreRow(Some(index)));
         };
-        view! { <button class="ignore" tabindex="-1" title=format!("Try ignore_changes with {rule}") on:click=try_it>"Ignore this"</button> }
+        view! {
+            <button
+                class="ignore"
+                tabindex="-1"
+                title=format!("Try ignore_changes with {rule}")
+                on:click=try_it
+            >
+                "Ignore this"
+            </button>
+        }
     });
     // A drag that selects text is no click.
     let activate = move |_| {
-        if window().get_selection().ok().flatten().is_none_or(|selection| selection.is_collapsed()) {
+        if window()
+            .get_selection()
+            .ok()
+            .flatten()
+            .is_none_or(|selection| selection.is_collapsed())
+        {
             app.send(Action::Activate(Some(index)));
         }
     };
@@ -99,7 +158,10 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
             on:click=activate
         >
             {cells}
-            <div class="why" role="gridcell" title=row.why.clone()><span>{row.why.clone()}</span> {ignore}</div>
+            <div class="why" role="gridcell" title=row.why.clone()>
+                <span>{row.why.clone()}</span>
+                {ignore}
+            </div>
         </div>
     }
 }
@@ -107,7 +169,8 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
 fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
     let app = use_app();
     let Some(cell) = cell else {
-        return view! { <div class="cell absent" role="gridcell" aria-label="absent"></div> }.into_any();
+        return view! { <div class="cell absent" role="gridcell" aria-label="absent"></div> }
+            .into_any();
     };
     let value = match cell.link.clone() {
         Some(block) => {
@@ -115,21 +178,53 @@ fn cell(row: &Row, class: &'static str, cell: Option<&Cell>) -> AnyView {
                 event.stop_propagation();
                 app.send(Action::Follow(block.clone()));
             };
-            view! { <button class="link" tabindex="-1" title="Go to this block" on:click=follow>{spans(cell.value.clone())}</button> }.into_any()
+            view! {
+                <button class="link" tabindex="-1" title="Go to this block" on:click=follow>
+                    {spans(cell.value.clone())}
+                </button>
+            }
+            .into_any()
         }
         None if cell.is_placeholder => view! { <i>{spans(cell.value.clone())}</i> }.into_any(),
         None => spans(cell.value.clone()),
     };
     let name = (row.kind != RowKind::Unnamed).then(|| row.name.clone());
     let equals = (name.is_some() && !cell.value.is_empty()).then_some(" = ");
-    let chips = row.counts.iter().map(|(status, count)| view! { <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span> });
-    let sign = (row.kind != RowKind::Section)
-        .then(|| view! { <span class="sign" role="img" aria-label=row.status.name()>{row.sign.clone()}</span> });
+    let chips = row.counts.iter().map(|(status, count)| view! {
+        <span class=format!("chip {}", status.name())>{format!("{count} {}", status.name())}</span>
+    });
+    let sign = (row.kind != RowKind::Section).then(|| {
+        view! {
+            <span class="sign" role="img" aria-label=row.status.name()>
+                {row.sign.clone()}
+            </span>
+        }
+    });
     // A long name gives way to a value that changes.
-    let length: usize = cell.value.iter().map(|span| span.text.chars().count()).sum();
-    let is_edited = row.cells.iter().all(Option::is_some) && row.cells[0] != row.cells[1];
+    let length: usize = cell
+        .value
+        .iter()
+        .map(|span| span.text.chars().count())
+        .sum();
+    let is_edited = row.cells.iter().all(Option::is_some) && row.cells.before != row.cells.after;
     let length = if is_edited { length } else { length.min(5) };
-    let value =
-        (length > 0).then(|| view! { <span class="content" style=("--length", length.to_string())>{value}</span> });
-    view! { <div class=class role="gridcell">{sign} <span class="name" title=row.name.clone()>{name}</span> {equals} {value} {chips.collect_view()}</div> }.into_any()
+    let value = (length > 0).then(|| {
+        view! {
+            <span class="content" style=("--length", length.to_string())>
+                {value}
+            </span>
+        }
+    });
+    view! {
+        <div class=class role="gridcell">
+            {sign}
+            <span class="name" title=row.name.clone()>
+                {name}
+            </span>
+            {equals}
+            {value}
+            {chips.collect_view()}
+        </div>
+    }
+    .into_any()
 }

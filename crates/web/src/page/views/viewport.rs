@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use web_sys::Element;
 
 use crate::page::app::use_app;
-use crate::protocol::{Action, Row};
+use plansift_view::protocol::{Action, Row};
 
 /// Rows that are drawn beyond each edge, and the step in which the window moves.
 const MARGIN: usize = 8;
@@ -29,25 +29,43 @@ pub struct Viewport {
 
 impl Viewport {
     /// `shown` is the range that the worker last sent.
-    pub fn new(total: Memo<usize>, shown: Memo<Range<usize>>, report: fn(Range<usize>) -> Action) -> Self {
-        let (app, viewport) =
-            (use_app(), Self { body: NodeRef::new(), total, visible: StoredValue::new(FIRST_VISIBLE) });
+    pub fn new(
+        total: Memo<usize>,
+        shown: Memo<Range<usize>>,
+        report: fn(Range<usize>) -> Action,
+    ) -> Self {
+        let (app, viewport) = (
+            use_app(),
+            Self {
+                body: NodeRef::new(),
+                total,
+                visible: StoredValue::new(FIRST_VISIBLE),
+            },
+        );
         let check = move || {
-            let Some((scroller, top, row_height)) = viewport.measure() else { return };
+            let Some((scroller, top, row_height)) = viewport.measure() else {
+                return;
+            };
             let first = (-top / row_height).max(0.0) as usize;
             let count = (f64::from(scroller.client_height()) / row_height) as usize + 2;
             let covered = (top.max(0.0) / row_height) as usize;
-            viewport.visible.set_value(first..first + count.saturating_sub(covered));
+            viewport
+                .visible
+                .set_value(first..first + count.saturating_sub(covered));
             let (shown, total) = (shown.get_untracked(), total.get_untracked());
-            let needed = first.saturating_sub(MARGIN / 2).min(total)..(first + count + MARGIN / 2).min(total);
+            let needed = first.saturating_sub(MARGIN / 2).min(total)
+                ..(first + count + MARGIN / 2).min(total);
             if !needed.is_empty() && (needed.start < shown.start || needed.end > shown.end) {
                 app.send(report(first.saturating_sub(MARGIN)..first + count + MARGIN));
             }
         };
         let listen = |event| {
-            EventListener::new_with_options(&window(), event, EventListenerOptions::run_in_capture_phase(), move |_| {
-                check()
-            })
+            EventListener::new_with_options(
+                &window(),
+                event,
+                EventListenerOptions::run_in_capture_phase(),
+                move |_| check(),
+            )
         };
         // The listeners go when the view does.
         StoredValue::new_local(["scroll", "resize"].map(listen));
@@ -63,36 +81,60 @@ impl Viewport {
         let settled = RwSignal::new(Vec::new());
         Effect::new(move || {
             let rows = rows.get();
-            request_animation_frame(move || set_timeout(move || _ = settled.try_set(rows), Duration::ZERO));
+            request_animation_frame(move || {
+                set_timeout(move || _ = settled.try_set(rows), Duration::ZERO)
+            });
         });
         Memo::new(move |_| {
             let (rows, settled, visible) = (rows.get(), settled.read(), self.visible.get_value());
             // The scroll position has yet to follow another resource to its top, or a shorter tree to its end.
             let start = match &rows[..] {
-                [first, .., last] if first.index > 0 => visible.start.min(last.index.saturating_sub(visible.len())),
+                [first, .., last] if first.index > 0 => {
+                    visible.start.min(last.index.saturating_sub(visible.len()))
+                }
                 _ => 0,
             };
-            let is_due = |row: &Row| (start..visible.end).contains(&row.index) || settled.contains(row);
+            let is_due =
+                |row: &Row| (start..visible.end).contains(&row.index) || settled.contains(row);
             let (first, last) = (rows.iter().position(is_due), rows.iter().rposition(is_due));
-            first.zip(last).map_or_else(Vec::new, |(first, last)| rows[first..=last].to_vec())
+            first
+                .zip(last)
+                .map_or_else(Vec::new, |(first, last)| rows[first..=last].to_vec())
         })
     }
 
     /// The element that scrolls, the first row's distance from its top, and a row's height.
     fn measure(self) -> Option<(Element, f64, f64)> {
         let body = self.body.try_get_untracked()??;
-        let (scroller, bounds) = (body.closest(".scroller").ok()??, body.get_bounding_client_rect());
+        let (scroller, bounds) = (
+            body.closest(".scroller").ok()??,
+            body.get_bounding_client_rect(),
+        );
         let top = bounds.top() - scroller.get_bounding_client_rect().top();
-        Some((scroller, top, bounds.height() / self.total.get_untracked() as f64)).filter(|_| bounds.height() > 0.0)
+        Some((
+            scroller,
+            top,
+            bounds.height() / self.total.get_untracked() as f64,
+        ))
+        .filter(|_| bounds.height() > 0.0)
     }
 
     pub fn bring_into_view(self, row: usize) {
         request_animation_frame(move || {
-            let Some((scroller, top, row_height)) = self.measure() else { return };
-            let (top, height) = (top + row as f64 * row_height, f64::from(scroller.client_height()));
+            let Some((scroller, top, row_height)) = self.measure() else {
+                return;
+            };
+            let (top, height) = (
+                top + row as f64 * row_height,
+                f64::from(scroller.client_height()),
+            );
             let overshoot = (top - COVERED).min(0.0) + (top + 2.0 * row_height - height).max(0.0);
             // A jump lands high on the screen, so that what the row holds is seen too.
-            let distance = if overshoot.abs() > 2.0 * row_height { top - height / 3.0 } else { overshoot };
+            let distance = if overshoot.abs() > 2.0 * row_height {
+                top - height / 3.0
+            } else {
+                overshoot
+            };
             scroller.scroll_by_with_x_and_y(0.0, distance);
         });
     }

@@ -26,7 +26,15 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
             </li>
         })
     };
-    let sign = |(status, _): (Status, &str)| view! { <span class=status.name()><b>{status.sign()}</b> " " {status.name()}</span> };
+    let sign = |(status, _): (Status, &str)| {
+        view! {
+            <span class=status.name()>
+                <b>{status.sign()}</b>
+                " "
+                {status.name()}
+            </span>
+        }
+    };
     view! {
         <main class="welcome scroller">
             <div>
@@ -37,12 +45,18 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
                 </p>
                 <div class="drop-zone">
                     <p class="invitation">"Drop a JSON plan anywhere on this page, or paste it"</p>
-                    <button class="primary" on:click=move |_| pick.run(())>"Choose a file…"</button>
+                    <button class="primary" on:click=move |_| pick.run(())>
+                        "Choose a file…"
+                    </button>
                     <div class="snippet">
                         <pre tabindex="0">{COMMANDS}</pre>
-                        <button on:click=move |_| app.copy(COMMANDS.to_owned(), "Copied the commands.")>"Copy"</button>
+                        <button on:click=move |_| {
+                            app.copy(COMMANDS.to_owned(), "Copied the commands.")
+                        }>"Copy"</button>
                     </div>
-                    <p class="muted">"Nothing is uploaded or stored: the plan is read in this browser. Sensitive values stay masked."</p>
+                    <p class="muted">
+                        "Nothing is uploaded or stored: the plan is read in this browser. Sensitive values stay masked."
+                    </p>
                 </div>
                 <p class="legend">{LEGEND.map(sign)}</p>
                 <h2>"Or try a real plan"</h2>

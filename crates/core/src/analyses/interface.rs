@@ -1,0 +1,17 @@
+//! What an analysis is.
+
+use super::conclusions::{Conclusions, PlanConclusions};
+use super::subject::{Context, Subject};
+use crate::model::Trees;
+
+/// An analysis reads typed values and typed trees. It parses no display text, and knows no renderer.
+pub(super) trait Analysis {
+    /// Writes into the trees what comparing alone cannot know. All marks come before any conclusion.
+    fn mark(&self, _subject: &Subject, _trees: &mut Trees) {}
+
+    /// Draws conclusions about one resource or output.
+    fn resource(&self, _subject: &Subject, _trees: &Trees, _out: &mut Conclusions) {}
+
+    /// Draws conclusions about a plan as a whole.
+    fn plan(&self, _context: Context, _out: &mut PlanConclusions) {}
+}

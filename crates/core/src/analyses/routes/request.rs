@@ -1,0 +1,77 @@
+//! A URL to trace.
+
+use crate::model::Error;
+
+pub(super) const SCHEMES: [&str; 4] = ["https", "http", "tls", "tcp"];
+
+pub(crate) struct Request {
+    pub(super) scheme: &'static str,
+    pub(super) host: String,
+    pub(super) port: u16,
+    pub(super) path: String,
+}
+
+fn default_port(scheme: &str) -> Option<u16> {
+    match scheme {
+        "http" => Some(80),
+        "https" => Some(443),
+        _ => None,
+    }
+}
+
+/// Without the port where that is the scheme's own, and without a path where the scheme has none.
+pub(super) fn url(scheme: &str, host: &str, port: u16, path: &str) -> String {
+    let port = if default_port(scheme) == Some(port) {
+        String::new()
+    } else {
+        format!(":{port}")
+    };
+    format!(
+        "{scheme}://{host}{port}{}",
+        if default_port(scheme).is_some() {
+            path
+        } else {
+            ""
+        }
+    )
+}
+
+impl Request {
+    /// The path is kept as typed, because the gateway matches it undecoded.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let text = text.trim().split(['?', '#']).next().unwrap_or_default();
+        let (scheme, rest) = text.split_once("://").unwrap_or(("https", text));
+        let scheme = SCHEMES
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(scheme));
+        let scheme = scheme.ok_or(Error::Url("A gateway takes only http, https, tcp and tls."))?;
+        let (authority, path) = rest.find('/').map_or((rest, "/"), |at| rest.split_at(at));
+        let authority = authority.rsplit('@').next().unwrap_or_default();
+        let (host, port) = match authority
+            .rsplit_once(':')
+            .filter(|_| !authority.ends_with(']'))
+        {
+            Some((host, port)) => (
+                host,
+                port.parse()
+                    .map_err(|_| Error::Url("The port is not a number up to 65535."))?,
+            ),
+            None => (
+                authority,
+                default_port(scheme).ok_or(Error::Url("A tcp or tls URL needs a port."))?,
+            ),
+        };
+        if host.is_empty()
+            || host.len() > 255
+            || host.contains(|c: char| c.is_whitespace() || c.is_control() || c == '*')
+        {
+            return Err(Error::Url("The URL has no valid host."));
+        }
+        Ok(Self {
+            scheme,
+            host: host.to_ascii_lowercase(),
+            port,
+            path: path.to_owned(),
+        })
+    }
+}

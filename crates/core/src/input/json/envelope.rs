@@ -1,0 +1,188 @@
+//! The outline of a plan's JSON. Values stay unparsed, and sections that are not named are skipped.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+pub(crate) type Raw<'a> = Option<&'a RawValue>;
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Envelope<'a> {
+    pub format_version: Option<String>,
+    pub plan_format_version: Option<String>,
+    pub terraform_version: Option<String>,
+    pub errored: Option<bool>,
+    pub complete: Option<bool>,
+    pub resource_changes: Option<Vec<ResourceChange<'a>>>,
+    pub resource_drift: Option<Vec<ResourceChange<'a>>>,
+    pub deferred_changes: Option<Vec<Deferred<'a>>>,
+    pub output_changes: Option<BTreeMap<String, Change<'a>>>,
+    pub action_invocations: Option<Vec<Invocation<'a>>>,
+    pub deferred_action_invocations: Option<Vec<IgnoredAny>>,
+    pub planned_values: Option<PlannedValues>,
+    pub prior_state: Option<State<'a>>,
+    pub configuration: Option<Configuration<'a>>,
+    pub variables: Raw<'a>,
+    pub checks: Raw<'a>,
+    pub condition_results: Raw<'a>,
+
+    // Marks of the things that are mistaken for a plan, or that come with one.
+    pub report_version: Option<u64>,
+    pub provider_schemas: Option<IgnoredAny>,
+    pub values: Option<IgnoredAny>,
+    pub lineage: Option<IgnoredAny>,
+    #[serde(rename = "@module")]
+    pub log_module: Option<IgnoredAny>,
+    pub valid: Option<IgnoredAny>,
+    pub remote_plan_format: Option<IgnoredAny>,
+    pub encrypted_data: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct ResourceChange<'a> {
+    pub address: String,
+    pub previous_address: Option<String>,
+    pub deposed: Option<String>,
+    #[serde(rename = "type")]
+    pub resource_type: Option<String>,
+    pub action_reason: Option<String>,
+    pub change: Change<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Change<'a> {
+    pub actions: Option<Vec<String>>,
+    pub before: Raw<'a>,
+    pub after: Raw<'a>,
+    pub after_unknown: Raw<'a>,
+    pub before_sensitive: Raw<'a>,
+    pub after_sensitive: Raw<'a>,
+    pub replace_paths: Raw<'a>,
+    pub importing: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Deferred<'a> {
+    pub reason: Option<String>,
+    pub resource_change: ResourceChange<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Invocation<'a> {
+    pub address: Option<String>,
+    pub config_values: Raw<'a>,
+    pub config_sensitive: Raw<'a>,
+    pub config_unknown: Raw<'a>,
+}
+
+pub(crate) type Outputs = Option<BTreeMap<String, Output>>;
+
+#[derive(Deserialize)]
+pub(crate) struct Output {
+    pub sensitive: Option<bool>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct PlannedValues {
+    pub outputs: Outputs,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct State<'a> {
+    pub values: Option<StateValues<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct StateValues<'a> {
+    pub outputs: Outputs,
+    pub root_module: Option<StateModule<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct StateModule<'a> {
+    pub resources: Option<Vec<StateResource<'a>>>,
+    pub child_modules: Option<Vec<StateModule<'a>>>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct StateResource<'a> {
+    #[serde(borrow, default)]
+    pub mode: Cow<'a, str>,
+    #[serde(borrow, default, rename = "type")]
+    pub resource_type: Cow<'a, str>,
+    #[serde(borrow)]
+    pub values: Raw<'a>,
+    #[serde(borrow)]
+    pub sensitive_values: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Configuration<'a> {
+    pub provider_config: Raw<'a>,
+    pub root_module: Option<Module<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Module<'a> {
+    pub resources: Option<Vec<ConfiguredResource<'a>>>,
+    pub module_calls: Option<BTreeMap<String, ModuleCall<'a>>>,
+    pub variables: Raw<'a>,
+    pub outputs: Outputs,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct ConfiguredResource<'a> {
+    pub address: Option<String>,
+    pub expressions: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct ModuleCall<'a> {
+    pub expressions: Raw<'a>,
+    pub module: Option<Module<'a>>,
+}
+
+impl Envelope<'_> {
+    pub fn is_plan(&self) -> bool {
+        let is_terraforms = self.format_version.is_some() || self.terraform_version.is_some();
+        self.resource_changes.is_some()
+            || self.planned_values.is_some()
+            || self.resource_drift.is_some()
+            || self.output_changes.is_some()
+            || (is_terraforms && (self.configuration.is_some() || self.errored.is_some()))
+    }
+
+    /// What this is, if it is no plan.
+    pub fn description(&self) -> &'static str {
+        if self.log_module.is_some() {
+            "the progress log of `terraform plan -json`, which holds no attribute values"
+        } else if self.lineage.is_some() && self.encrypted_data.is_none() {
+            "a Terraform state file, not a plan"
+        } else if self.valid.is_some() {
+            "the output of `terraform validate -json`, not a plan"
+        } else if self.remote_plan_format.is_some() {
+            "a pointer to a remote run, not the plan itself"
+        } else if self.encrypted_data.is_some() {
+            "an encrypted OpenTofu file, which only `tofu show -json` can read"
+        } else if self.values.is_some() || self.format_version.is_some() {
+            "the state, which `terraform show -json` prints when it is given no plan file"
+        } else {
+            "JSON, but not a Terraform plan"
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! From a parsed envelope to a [`Plan`] that points into its text.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::envelope::{self, Envelope, Module, Raw, ResourceChange, StateModule};
+use super::skeleton::Skeleton;
+use crate::input::plan::{Change, Plan, RawSide, SecretSources, Span};
+use crate::model::{Action, Error, Sides, address};
+
+/// The envelope was read from the skeleton.
+pub(crate) fn plan(
+    name: &str,
+    text: &Arc<String>,
+    extent: Span,
+    skeleton: &Skeleton,
+    envelope: Envelope,
+) -> Result<Plan, Error> {
+    let format = envelope
+        .format_version
+        .as_deref()
+        .or(envelope.plan_format_version.as_deref());
+    if let Some(format) =
+        format.filter(|format| !matches!(format.split('.').next(), Some("0" | "1")))
+    {
+        return Err(Error::Version(format!(
+            "plan format version {}",
+            crate::model::words::clipped(format, 12)
+        )));
+    }
+    let spans = Spans(skeleton);
+    let mut plan = Plan {
+        name: name.to_owned(),
+        text: text.clone(),
+        extent,
+        terraform_version: envelope.terraform_version,
+        errored: envelope.errored == Some(true),
+        incomplete: envelope.complete == Some(false),
+        lost_text_marks: Vec::new(),
+        lists_drift: envelope.resource_drift.is_some(),
+        deferred_invocations: envelope
+            .deferred_action_invocations
+            .map_or(0, |deferred| deferred.len()),
+        checks: spans.of(envelope.checks.or(envelope.condition_results)),
+        changes: envelope
+            .resource_changes
+            .into_iter()
+            .flatten()
+            .map(|entry| spans.resource(entry))
+            .collect(),
+        expressions: HashMap::default(),
+        sources: SecretSources {
+            variable_values: spans.of(envelope.variables),
+            ..SecretSources::default()
+        },
+    };
+    attach_drift(
+        &mut plan.changes,
+        envelope
+            .resource_drift
+            .into_iter()
+            .flatten()
+            .map(|entry| spans.resource(entry)),
+    );
+    for deferred in envelope.deferred_changes.into_iter().flatten() {
+        let reason = deferred.reason.unwrap_or_else(|| "unknown".to_owned());
+        plan.changes.push(Change {
+            deferred: Some(reason),
+            ..spans.resource(deferred.resource_change)
+        });
+    }
+    for invocation in envelope.action_invocations.into_iter().flatten() {
+        let after = spans.side(
+            invocation.config_values,
+            invocation.config_unknown,
+            invocation.config_sensitive,
+        );
+        let address = invocation.address.unwrap_or_else(|| "action".to_owned());
+        let sides = Sides {
+            after,
+            ..Sides::default()
+        };
+        plan.changes.push(Change {
+            address,
+            action: Action::Invoke,
+            sides,
+            ..Change::default()
+        });
+    }
+
+    // Before Terraform 0.15, only these sections say which outputs are sensitive.
+    let mut declared_outputs = vec![envelope.planned_values.and_then(|values| values.outputs)];
+    if let Some(state) = envelope.prior_state.and_then(|state| state.values) {
+        declared_outputs.push(state.outputs);
+        spans.data_sources(state.root_module, &mut plan.sources);
+    }
+    if let Some(configuration) = envelope.configuration {
+        plan.sources.providers = spans.of(configuration.provider_config);
+        if let Some(mut root) = configuration.root_module {
+            declared_outputs.push(root.outputs.take());
+            plan.sources.root_variables = spans.of(root.variables);
+            spans.module("", root, Span::default(), &mut plan);
+        }
+    }
+    let declared = declared_outputs.into_iter().flatten().flatten();
+    let sensitive: HashSet<String> = declared
+        .filter(|(_, it)| it.sensitive == Some(true))
+        .map(|(name, _)| name)
+        .collect();
+    for (name, change) in envelope.output_changes.into_iter().flatten() {
+        let (address, is_sensitive_output) = (format!("output.{name}"), sensitive.contains(&name));
+        plan.changes.push(Change {
+            address,
+            output: Some(name),
+            is_sensitive_output,
+            ..spans.change(change)
+        });
+    }
+    Ok(plan)
+}
+
+/// Drift without a change of its own, as in a refresh-only plan, is listed as a no-op.
+fn attach_drift(changes: &mut Vec<Change>, drifts: impl Iterator<Item = Change>) {
+    let identity = |change: &Change| (change.address.clone(), change.deposed.clone());
+    let positions: HashMap<_, _> = changes
+        .iter()
+        .enumerate()
+        .map(|(at, change)| (identity(change), at))
+        .collect();
+    for drift in drifts {
+        if let Some(&at) = positions.get(&identity(&drift)) {
+            changes[at].drift = Some(drift.sides);
+        } else {
+            let sides = Sides {
+                before: drift.sides.after.clone(),
+                after: drift.sides.after.clone(),
+            };
+            changes.push(Change {
+                action: Action::NoOp,
+                sides,
+                drift: Some(drift.sides.clone()),
+                ..drift
+            });
+        }
+    }
+}
+
+struct Spans<'t>(&'t Skeleton<'t>);
+
+impl Spans<'_> {
+    fn of(&self, raw: Raw) -> Span {
+        raw.map_or(0..0, |raw| self.0.span_of(raw.get()))
+    }
+
+    fn side(&self, value: Raw, unknown: Raw, sensitive: Raw) -> RawSide {
+        RawSide {
+            value: self.of(value),
+            unknown: self.of(unknown),
+            sensitive: self.of(sensitive),
+        }
+    }
+
+    fn change(&self, change: envelope::Change) -> Change {
+        let actions = change.actions.unwrap_or_default();
+        Change {
+            action: action(&actions),
+            actions,
+            is_import: change.importing.is_some(),
+            replace_paths: self.of(change.replace_paths),
+            sides: Sides {
+                before: self.side(change.before, None, change.before_sensitive),
+                after: self.side(change.after, change.after_unknown, change.after_sensitive),
+            },
+            ..Change::default()
+        }
+    }
+
+    fn resource(&self, entry: ResourceChange) -> Change {
+        Change {
+            resource_type: entry
+                .resource_type
+                .unwrap_or_else(|| address::resource_type(&entry.address)),
+            previous_address: entry
+                .previous_address
+                .filter(|previous| *previous != entry.address),
+            address: entry.address,
+            deposed: entry.deposed,
+            reason: entry.action_reason,
+            ..self.change(entry.change)
+        }
+    }
+
+    fn data_sources(&self, module: Option<StateModule>, sources: &mut SecretSources) {
+        let Some(module) = module else { return };
+        for resource in module
+            .resources
+            .into_iter()
+            .flatten()
+            .filter(|resource| resource.mode == "data")
+        {
+            let side = self.side(resource.values, None, resource.sensitive_values);
+            sources
+                .data_sources
+                .push((resource.resource_type.into_owned(), side));
+        }
+        for child in module.child_modules.into_iter().flatten() {
+            self.data_sources(Some(child), sources);
+        }
+    }
+
+    fn module(&self, prefix: &str, module: Module, arguments: Span, plan: &mut Plan) {
+        plan.sources
+            .modules
+            .push((self.of(module.variables), arguments));
+        for resource in module.resources.into_iter().flatten() {
+            let address = format!("{prefix}{}", resource.address.unwrap_or_default());
+            plan.expressions
+                .insert(address, self.of(resource.expressions));
+        }
+        for (name, call) in module.module_calls.into_iter().flatten() {
+            if let Some(child) = call.module {
+                self.module(
+                    &format!("{prefix}module.{name}."),
+                    child,
+                    self.of(call.expressions),
+                    plan,
+                );
+            }
+        }
+    }
+}
+
+fn action(actions: &[String]) -> Action {
+    match actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["no-op"] => Action::NoOp,
+        ["create"] => Action::Create,
+        ["update"] => Action::Update,
+        ["delete"] => Action::Delete,
+        ["read"] => Action::Read,
+        ["forget"] => Action::Forget,
+        ["delete", "create"] => Action::Replace,
+        ["create", "delete"] => Action::ReplaceCreateFirst,
+        ["create", "forget"] | ["forget", "create"] => Action::ReplaceAndForget,
+        _ => Action::Unknown,
+    }
+}

@@ -1,0 +1,179 @@
+//! A plan's resource changes. A [`Plan`] points into its text, and builds values only when asked.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::model::{Path, Sides, address};
+
+use crate::model::value::{Marks, Secrecy, Value};
+use crate::model::{Action, Error};
+
+/// Where a JSON value stands in the text. Empty if it is absent or null.
+pub(crate) type Span = Range<usize>;
+
+/// What a CI log puts in place of a secret.
+pub(crate) const LOG_MASK: &str = "***";
+/// What decoding puts in place of bytes that are no Unicode.
+pub(crate) const UNDECODED: &str = "\u{fffd}";
+
+pub(crate) struct Plan {
+    pub name: String,
+    pub(super) text: Arc<String>,
+    pub(super) extent: Span,
+    pub terraform_version: Option<String>,
+    pub errored: bool,
+    pub incomplete: bool,
+    /// The marks of lost text that it holds.
+    pub lost_text_marks: Vec<&'static str>,
+    pub(super) lists_drift: bool,
+    pub deferred_invocations: usize,
+    pub checks: Span,
+    /// Resources, then deferred ones, invoked actions and outputs.
+    pub changes: Vec<Change>,
+    /// Each resource block's expressions, by its address without keys.
+    pub(super) expressions: HashMap<String, Span>,
+    pub sources: SecretSources,
+}
+
+/// The parts of a plan that are never shown, but whose secrets may be copied into those that are.
+#[derive(Default)]
+pub(crate) struct SecretSources {
+    pub variable_values: Span,
+    pub root_variables: Span,
+    /// For each module, its variables and the arguments that it is called with.
+    pub modules: Vec<(Span, Span)>,
+    pub providers: Span,
+    pub data_sources: Vec<(String, RawSide)>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct RawSide {
+    pub(super) value: Span,
+    pub(super) unknown: Span,
+    pub(super) sensitive: Span,
+}
+
+#[derive(Default)]
+pub(crate) struct Change {
+    pub address: String,
+    pub previous_address: Option<String>,
+    pub deposed: Option<String>,
+    pub resource_type: String,
+    pub action: Action,
+    /// The actions as the plan spells them.
+    pub actions: Vec<String>,
+    pub reason: Option<String>,
+    pub is_import: bool,
+    /// Why Terraform put it off.
+    pub deferred: Option<String>,
+    /// The name, if this is an output.
+    pub output: Option<String>,
+    pub(super) is_sensitive_output: bool,
+    pub(super) replace_paths: Span,
+    pub sides: Sides<RawSide>,
+    /// The last saved state against the refreshed one.
+    pub drift: Option<Sides<RawSide>>,
+}
+
+impl Change {
+    /// The action, with a move or an import told from a no-op.
+    pub fn shown_action(&self) -> Action {
+        match self.action {
+            Action::NoOp if self.is_import => Action::Import,
+            Action::NoOp if self.previous_address.is_some() => Action::Move,
+            action => action,
+        }
+    }
+}
+
+impl Plan {
+    fn json(&self, span: &Span) -> &str {
+        if span.is_empty() {
+            "null"
+        } else {
+            &self.text[span.clone()]
+        }
+    }
+
+    pub fn value(&self, span: &Span) -> Result<Value<'_>, Error> {
+        Ok(Value::parse(self.json(span))?)
+    }
+
+    /// One side of a change, with the plan's own marks.
+    pub fn marked(&self, side: &RawSide) -> Result<Value<'_>, Error> {
+        let mut value = self.value(&side.value)?;
+        value.mark(self.json(&side.unknown), Marks::Unknown)?;
+        value.mark(self.json(&side.sensitive), Marks::Sensitive)?;
+        Ok(value)
+    }
+
+    /// As [`Plan::marked`], with an output wrapped so that it reads as an object of one attribute.
+    pub fn object(&self, change: &Change, side: &RawSide) -> Result<Value<'_>, Error> {
+        let mut value = self.marked(side)?;
+        let Some(name) = &change.output else {
+            return Ok(value);
+        };
+        if change.is_sensitive_output {
+            value.hide(Secrecy::Secret);
+        }
+        let mut object = Value::default();
+        object.set_member(name, Some(value).filter(|value| !value.is_null()));
+        Ok(object)
+    }
+
+    /// Whether two sides are the same to the letter, marks included.
+    pub fn are_identical(&self, one: &RawSide, other: &RawSide) -> bool {
+        let has_unknowns = |side: &RawSide| self.json(&side.unknown).contains("true");
+        self.json(&one.value) == self.json(&other.value)
+            && self.json(&one.sensitive) == self.json(&other.sensitive)
+            && !has_unknowns(one)
+            && !has_unknowns(other)
+    }
+
+    /// The unparsed values of a change, for a quick search.
+    pub fn raw_values(&self, change: &Change) -> Sides<&str> {
+        change.sides.as_ref().map(|side| self.json(&side.value))
+    }
+
+    /// Whether text was lost from a change's values, so that different ones may look the same.
+    pub fn has_lost_text(&self, change: &Change) -> bool {
+        self.lost_text_marks
+            .iter()
+            .any(|mark| self.raw_values(change).iter().any(|raw| raw.contains(mark)))
+    }
+
+    pub fn replace_paths(&self, change: &Change) -> Result<Vec<Path>, Error> {
+        Ok(self
+            .value(&change.replace_paths)?
+            .items()
+            .iter()
+            .map(Path::from_json)
+            .collect())
+    }
+
+    /// The expressions that configure a resource; null where the plan does not have them.
+    pub fn expressions(&self, change: &Change) -> Value<'_> {
+        let span = self
+            .expressions
+            .get(&address::without_keys(&change.address));
+        span.and_then(|span| self.value(span).ok())
+            .unwrap_or_default()
+    }
+
+    /// Whether an earlier Terraform than that made the plan. One that does not say counts as recent.
+    pub fn is_before(&self, version: [u32; 3]) -> bool {
+        let numbers = self
+            .terraform_version
+            .iter()
+            .flat_map(|text| text.split(['.', '-']).take(3));
+        let numbers: Vec<u32> = numbers.map_while(|number| number.parse().ok()).collect();
+        numbers.len() >= 2 && numbers[..] < version[..numbers.len()]
+    }
+
+    /// Whether a change made outside Terraform would be listed.
+    pub fn reports_drift(&self) -> bool {
+        self.lists_drift || !self.is_before([0, 15, 4])
+    }
+}

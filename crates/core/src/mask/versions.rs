@@ -1,0 +1,122 @@
+//! The versions of one resource, read and masked.
+
+use foldhash::HashSet;
+
+use super::rules::is_labelled;
+use super::{Secrets, conceal};
+use crate::input::{Change, Plan};
+use crate::model::value::{Value, aligned};
+use crate::model::{Action, Error};
+use crate::schema::Field;
+
+pub(crate) struct Versions<'p> {
+    pub before: Value<'p>,
+    /// As the saved plan has it.
+    pub planned: Value<'p>,
+    /// The last saved state, if it differs from `before`.
+    pub saved: Option<Saved<'p>>,
+    /// The attributes whose sensitive marks the plan changes, before masking evened them out.
+    pub marks_changed: Vec<String>,
+}
+
+/// A saved state without the collections that did not drift, which are most of a large one.
+pub(crate) struct Saved<'p> {
+    pub object: Value<'p>,
+    left_out: HashSet<String>,
+}
+
+impl<'p> Saved<'p> {
+    fn new(mut object: Value<'p>, refreshed: &Value) -> Self {
+        let is_kept = |name: &str, old: Option<&Value>, new: Option<&Value>| {
+            let is_same = |(old, new): (&Value, &Value)| {
+                old.is_collection() && old == new && !marks_differ(old, new)
+            };
+            is_labelled(name) || !old.zip(new).is_some_and(is_same)
+        };
+        // A name can stand twice, and is kept if either differs.
+        let kept: HashSet<&str> = aligned(&object, refreshed)
+            .filter(|&(name, old, new)| is_kept(name, old, new))
+            .map(|it| it.0)
+            .collect();
+        let names = object.members().iter().map(|(name, _)| &**name);
+        let left_out: HashSet<String> = names
+            .filter(|name| !kept.contains(name))
+            .map(str::to_owned)
+            .collect();
+        for (_, it) in object
+            .members_mut()
+            .filter(|(name, _)| left_out.contains(*name))
+        {
+            *it = Value::default();
+        }
+        Self { object, left_out }
+    }
+
+    /// Whether `object` tells about that attribute.
+    pub fn holds(&self, name: &str) -> bool {
+        !self.left_out.contains(name)
+    }
+}
+
+fn marks_differ(one: &Value, other: &Value) -> bool {
+    one.secrecy() != other.secrecy()
+        || one
+            .children()
+            .zip(other.children())
+            .any(|(one, other)| marks_differ(one, other))
+}
+
+impl<'p> Versions<'p> {
+    pub fn read(
+        plan: &'p Plan,
+        change: &Change,
+        field: &Field,
+        secrets: &Secrets,
+    ) -> Result<Self, Error> {
+        let (before_side, after_side) = (&change.sides.before, &change.sides.after);
+        let mut before = plan.object(change, before_side)?;
+        let saved = change
+            .drift
+            .as_ref()
+            .map(|drift| plan.object(change, &drift.before))
+            .transpose()?;
+        let mut saved = saved.map(|saved| Saved::new(saved, &before));
+        // A forgotten object stays as it is.
+        let is_copy =
+            change.action == Action::Forget || plan.are_identical(before_side, after_side);
+        let mut planned = if is_copy {
+            Value::default()
+        } else {
+            plan.object(change, after_side)?
+        };
+        let has_other_marks = |old: Option<&Value>, new: Option<&Value>| {
+            old.zip(new)
+                .is_some_and(|(old, new)| marks_differ(old, new))
+        };
+        let marks_changed = if change.action == Action::Update && before == planned {
+            aligned(&before, &planned)
+                .filter(|(_, old, new)| has_other_marks(*old, *new))
+                .map(|(name, ..)| name.to_owned())
+                .collect()
+        } else {
+            Vec::new()
+        };
+        let mut versions = vec![&mut before];
+        if !is_copy {
+            versions.push(&mut planned);
+        }
+        if let Some(saved) = &mut saved {
+            versions.push(&mut saved.object);
+        }
+        conceal(&mut versions, field, secrets);
+        if is_copy {
+            planned = before.clone();
+        }
+        Ok(Self {
+            before,
+            planned,
+            saved,
+            marks_changed,
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! The words that all stages share: values, paths, the diff tree, findings.
+
+mod action;
+pub(crate) mod address;
+pub(crate) mod edits;
+mod error;
+mod finding;
+pub(crate) mod glob;
+mod ignoring;
+mod path;
+mod printed;
+mod routes;
+mod shape;
+mod sides;
+mod status;
+mod tree;
+pub(crate) mod value;
+pub(crate) mod words;
+
+pub use action::{Action, Verdict};
+pub use error::{Error, MAX_BYTES};
+pub use finding::{BlockRef, Finding, Severity};
+pub use ignoring::{Ignoring, Refusal, Suggestion};
+pub(crate) use path::{Path, Step};
+pub use printed::Printed;
+pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
+pub use shape::Shape;
+pub use sides::{Side, Sides};
+pub use status::{Origin, Reason, Status};
+pub(crate) use tree::{DiffNode, Leaf, Name, Note, Trees};
+
+/// For serde, which leaves such fields out.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Each item once, in order.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    items.dedup();
+    items
+}

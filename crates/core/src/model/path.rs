@@ -1,0 +1,89 @@
+//! A place in a resource, as `replace_paths` and `ignore_changes` name one.
+
+use std::fmt;
+
+use crate::model::value::Value;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    /// `.name`
+    Attribute(String),
+    /// `["name"]`
+    Key(String),
+    Index(usize),
+}
+
+impl Step {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Path(pub Vec<Step>);
+
+impl Path {
+    /// A step that is neither a name nor an index, such as a set's element, ends the path.
+    pub fn from_json(steps: &Value) -> Self {
+        let step = |step: &Value| match step.text() {
+            Some(name) => Some(Step::Attribute(name.to_owned())),
+            None => Some(Step::Index(step.integer()?.try_into().ok()?)),
+        };
+        Self(steps.items().iter().map_while(step).collect())
+    }
+
+    pub fn attribute(name: &str) -> Self {
+        Self(vec![Step::Attribute(name.to_owned())])
+    }
+
+    pub fn map_key(map: &str, key: &str) -> Self {
+        Self(vec![
+            Step::Attribute(map.to_owned()),
+            Step::Key(key.to_owned()),
+        ])
+    }
+
+    pub fn root(&self) -> &str {
+        self.0.first().and_then(Step::name).unwrap_or_default()
+    }
+
+    /// Whether the other path is this one or lies inside it.
+    pub fn covers(&self, other: &Path) -> bool {
+        let same = |(a, b): (&Step, &Step)| a == b || (a.name().is_some() && a.name() == b.name());
+        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(same)
+    }
+
+    pub fn find<'v, 'a>(&self, root: &'v Value<'a>) -> Option<&'v Value<'a>> {
+        self.0.iter().try_fold(root, |value, step| match step {
+            Step::Attribute(name) | Step::Key(name) => value.member(name),
+            Step::Index(index) => value.items().get(*index),
+        })
+    }
+
+    pub fn find_mut<'v, 'a>(&self, root: &'v mut Value<'a>) -> Option<&'v mut Value<'a>> {
+        self.0.iter().try_fold(root, |value, step| match step {
+            Step::Attribute(name) | Step::Key(name) => value.member_mut(name),
+            Step::Index(index) => value.items_mut().get_mut(*index),
+        })
+    }
+}
+
+/// In HCL.
+impl fmt::Display for Path {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, step)| match step {
+                Step::Attribute(name) if position == 0 => out.write_str(name),
+                Step::Attribute(name) => write!(out, ".{name}"),
+                Step::Key(key) => {
+                    write!(out, "[{}]", hcl_edit::expr::Expression::from(key.as_str()))
+                }
+                Step::Index(index) => write!(out, "[{index}]"),
+            })
+    }
+}

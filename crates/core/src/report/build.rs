@@ -1,0 +1,128 @@
+//! The one place where the model becomes the report.
+
+use super::counts::Counts;
+use super::headline::{headline, reconciliation};
+use super::node::{Node, Shown};
+use super::resource::Resource;
+use super::summary::PlanInfo;
+use crate::analyses::{Conclusions, PlanConclusions};
+use crate::input::Plan;
+use crate::model::words::{MASKED, clipped, code};
+use crate::model::{Action, DiffNode, Leaf, Name, Note, Trees};
+
+pub(crate) fn plan(plan: &Plan, conclusions: PlanConclusions) -> PlanInfo {
+    PlanInfo {
+        name: plan.name.clone(),
+        terraform_version: plan
+            .terraform_version
+            .as_deref()
+            .map(|version| clipped(version, 30)),
+        errored: plan.errored,
+        incomplete: plan.incomplete,
+        findings: conclusions.findings,
+    }
+}
+
+pub(crate) fn resource(plan: &Plan, conclusions: Conclusions, trees: Trees) -> Resource {
+    let diff = nodes(trees.diff);
+    let mut resource = Resource {
+        plan: plan.name.clone(),
+        address: conclusions.address,
+        deposed: conclusions.deposed,
+        action: conclusions.action,
+        verdict: conclusions.verdict,
+        headline: String::new(),
+        details: conclusions.details,
+        previous_address: conclusions.previous_address,
+        forced_by: conclusions
+            .forced_by
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
+        counts: if conclusions.action == Action::Read {
+            Counts::default()
+        } else {
+            Counts::of(&diff)
+        },
+        printed: conclusions.printed,
+        reconciliation: conclusions
+            .printed
+            .and_then(|printed| reconciliation(printed, &diff)),
+        findings: conclusions.findings,
+        suggestions: conclusions.suggestions,
+        ignoring: conclusions.ignoring,
+        routes: conclusions.routes,
+        diff,
+        drift: nodes(trees.drift),
+    };
+    resource.headline = headline(&resource);
+    resource
+}
+
+pub(crate) fn nodes(tree: Vec<DiffNode>) -> Vec<Node> {
+    tree.into_iter().map(node).collect()
+}
+
+fn node(node: DiffNode) -> Node {
+    Node {
+        name_masked: node.name.is_masked(),
+        name: match node.name {
+            Name::Own(text) => text,
+            other => other.label().into_owned(),
+        },
+        status: node.status,
+        shape: node.shape,
+        before: node.values.before.map(shown),
+        after: node.values.after.map(shown),
+        reason: node.reason,
+        note: node.note.map(note),
+        planned: node.planned,
+        rule: node.rule.map(String::from),
+        origin: node.origin,
+        index: [node.index.before, node.index.after],
+        moved: node.moved,
+        forces_replace: node.forces_replace,
+        refers_to: node.refers_to.map(str::to_owned),
+        serves: node.serves,
+        children: nodes(node.children),
+    }
+}
+
+fn shown(leaf: Leaf) -> Shown {
+    match leaf {
+        Leaf::Null => Shown::Null,
+        Leaf::Unknown => Shown::Unknown,
+        Leaf::Masked => Shown::Masked,
+        Leaf::Text(text) => Shown::Text(text),
+        Leaf::Literal(text) => Shown::Literal(text),
+        Leaf::List(items) => {
+            let items: Vec<String> = items
+                .into_iter()
+                .map(|item| shown(item).to_string())
+                .collect();
+            Shown::Literal(format!("[{}]", items.join(", ")))
+        }
+        Leaf::Object(members) => {
+            let member = |(key, value): (Option<String>, Leaf)| {
+                format!("{} = {}", key.as_deref().unwrap_or(MASKED), shown(value))
+            };
+            let members: Vec<String> = members.into_iter().map(member).collect();
+            Shown::Literal(format!("{{{}}}", members.join(", ")))
+        }
+    }
+}
+
+fn note(note: Note) -> String {
+    let text = match note {
+        Note::OrderCounts => "order counts here",
+        Note::TypeChanges => "its type changes",
+        Note::FormattingOnly => "formatting only, but the bytes may matter",
+        Note::PairedAsSet => {
+            "paired as a set; an older provider has a list here, paired by position"
+        }
+        Note::InFactEdited => "in fact edited",
+        Note::Though(reason) => return format!("though {}", reason.explanation()),
+        Note::InForce(rule) => return format!("{} is in force", code(rule)),
+    };
+    text.to_owned()
+}

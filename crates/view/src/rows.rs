@@ -1,0 +1,188 @@
+//! One line of the outline, as the page draws it.
+
+use plansift_core::report::{BlockRef, Counts, Node, Origin, Shape, Shown, Status, printable};
+use plansift_core::{Sides, clipped, narrowest_rule};
+
+use crate::outline::{Content, Fold, Outline, urgency};
+use crate::protocol::{Cell, Detail, Row, RowKind};
+use crate::spans;
+
+const LONGEST_NAME: usize = 300;
+
+fn rule(trail: &[&Node]) -> Option<String> {
+    let is_ignorable = trail
+        .last()
+        .is_some_and(|node| node.status.matters() || node.status == Status::Spurious);
+    narrowest_rule(trail)
+        .filter(|_| is_ignorable)
+        .map(|offer| printable(&offer.rule).into_owned())
+}
+
+fn remarks(node: &Node) -> Vec<String> {
+    let mut remarks = node.remarks();
+    if node.origin == Some(Origin::Own) {
+        remarks.push(Origin::Own.explanation().to_owned());
+    }
+    remarks
+}
+
+pub fn row(
+    outline: &Outline,
+    tree: &[Node],
+    index: usize,
+    offers_rules: bool,
+    as_printed: bool,
+) -> Row {
+    let (line, trail) = (&outline.lines[index], outline.trail(tree, index));
+    let row = Row {
+        index,
+        depth: line.depth,
+        open: line.open,
+        ..Row::default()
+    };
+    let (node, parent) = match (line.content, &trail[..]) {
+        (Content::Fold(fold, count), _) => {
+            return fold_row(row, fold, count, trail.last().copied());
+        }
+        (Content::Node(_), [.., parent, node]) => (*node, Some(*parent)),
+        (Content::Node(_), _) => (trail[0], None),
+    };
+    let is_unnamed =
+        parent.is_some_and(|parent| parent.shape == Shape::Values) && node.children.is_empty();
+    let kind = if is_unnamed {
+        RowKind::Unnamed
+    } else if node.children.is_empty() {
+        RowKind::Value
+    } else if parent.is_none() && node.is_group() {
+        RowKind::Section
+    } else {
+        RowKind::Block
+    };
+    let said = parent.map(remarks).unwrap_or_default();
+    let why: Vec<String> = remarks(node)
+        .into_iter()
+        .filter(|remark| node.reason.is_some() || !said.contains(remark))
+        .collect();
+    let is_inside_whole = parent.is_some_and(|parent| {
+        parent.status == node.status && !parent.is_group() && !Sides::from(parent.sides()).both()
+    });
+    // In Terraform's pairing a block keeps Terraform's sign, beside the one for what it really is.
+    let printed = node.planned.filter(|planned| {
+        matches!(planned, Status::Added | Status::Removed) && kind == RowKind::Block
+    });
+    let status = urgency(node);
+    Row {
+        kind,
+        status: node.status,
+        sign: if is_inside_whole {
+            String::new()
+        } else {
+            [printed.map_or("", Status::sign), status.sign().trim()].concat()
+        },
+        name: clipped(&printable(&node.name), LONGEST_NAME),
+        cells: cells(node, kind),
+        counts: if kind == RowKind::Section {
+            counts(node, as_printed)
+        } else {
+            Vec::new()
+        },
+        why: clipped(&printable(&why.join(" · ")), LONGEST_NAME).replace('`', ""),
+        rule: rule(&trail).filter(|_| offers_rules),
+        ..row
+    }
+}
+
+fn counts(section: &Node, as_printed: bool) -> Vec<(Status, usize)> {
+    if !as_printed || !section.shape.is_block_type() {
+        return Counts::of([section]).by_status().collect();
+    }
+    let printed = |status| {
+        section
+            .children
+            .iter()
+            .filter(|block| block.planned.unwrap_or(block.status) == status)
+            .count()
+    };
+    let all =
+        [Status::Removed, Status::Added, Status::Changed].map(|status| (status, printed(status)));
+    all.into_iter().filter(|(_, count)| *count > 0).collect()
+}
+
+fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {
+    let is_more = parent.is_some_and(|parent| parent.shape.is_block_type());
+    let (status, name) = match fold {
+        Fold::Pending => (Status::Added, format!("{count} known after apply")),
+        Fold::With(Status::Unchanged) => (Status::Unchanged, format!("{count} the same")),
+        Fold::With(status) => (
+            status,
+            format!(
+                "{count} {}{}",
+                if is_more { "more " } else { "" },
+                status.name()
+            ),
+        ),
+    };
+    let sign = if matches!(fold, Fold::With(Status::Spurious | Status::Ignored)) {
+        status.sign()
+    } else {
+        "⋯"
+    };
+    let sides = parent
+        .filter(|_| !is_more)
+        .map_or(Sides::new(true, true), |parent| parent.sides().into());
+    Row {
+        kind: RowKind::Fold,
+        status,
+        sign: sign.to_owned(),
+        name,
+        cells: sides.map(|is_there| is_there.then(Cell::default)),
+        ..row
+    }
+}
+
+fn cells(node: &Node, kind: RowKind) -> Sides<Option<Cell>> {
+    let values = if matches!(kind, RowKind::Value | RowKind::Unnamed) {
+        node.values().into()
+    } else {
+        Sides::default()
+    };
+    let mut spans = spans::for_row(values);
+    Sides::from_fn(|side| {
+        let link = match (&node.refers_to, values[side]) {
+            (Some(block_type), Some(Shown::Text(name))) if !name.is_empty() => {
+                Some(BlockRef::new(block_type, name))
+            }
+            (Some(block_type), Some(Shown::Literal(names))) if names != "[]" => {
+                Some(BlockRef::new(block_type, ""))
+            }
+            _ => None,
+        };
+        let is_placeholder = matches!(
+            values[side],
+            Some(Shown::Masked | Shown::Unknown | Shown::Null)
+        );
+        Sides::from(node.sides())[side].then(|| Cell {
+            value: std::mem::take(&mut spans[side]),
+            is_placeholder,
+            link,
+        })
+    })
+}
+
+pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
+    let node = trail.last()?;
+    let names: Vec<String> = trail
+        .iter()
+        .map(|node| clipped(&printable(&node.name), LONGEST_NAME))
+        .collect();
+    let values = Sides::from(node.values());
+    let mut spans = spans::in_full(values);
+    let values = Sides::from_fn(|side| values[side].map(|_| std::mem::take(&mut spans[side])));
+    Some(Detail {
+        path: names.join(" › "),
+        status: node.status,
+        remarks: remarks(node),
+        values,
+        rule: rule(trail).filter(|_| offers_rules),
+    })
+}

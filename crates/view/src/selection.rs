@@ -1,0 +1,229 @@
+//! The selected resource: its trees, and the cursor in them.
+
+use std::ops::Range;
+
+use plansift_core::report::{BlockRef, Counts, Node, Resource, Shown};
+use plansift_core::{Lens, Offer, Review, narrowest_rule};
+
+use crate::outline::Outline;
+use crate::protocol::{Action, FIRST_ROWS, Head, Move, Options, Screen, Tab, Window};
+use crate::traffic::TrafficView;
+use crate::{rows, text_lines};
+
+const MOST_LINKS: usize = 6;
+
+#[derive(Default)]
+pub struct Selection {
+    head: Head,
+    diff: Vec<Node>,
+    drift: Vec<Node>,
+    shows_drift: bool,
+    outline: Outline,
+    in_view: Range<usize>,
+    cursor: Option<usize>,
+    shows_detail: bool,
+    traffic: TrafficView,
+}
+
+impl Selection {
+    pub fn new(review: &Review, index: usize, options: &mut Options) -> Option<Self> {
+        let is_output = review.summary().entries.get(index)?.is_output;
+        let mut selection = Self {
+            head: Head {
+                index,
+                is_output,
+                names_plan: review.summary().plans.len() > 1,
+                ..Head::default()
+            },
+            in_view: FIRST_ROWS,
+            ..Self::default()
+        };
+        selection.load(review, options);
+        selection.adapt(review, options, &options.clone());
+        Some(selection)
+    }
+
+    pub fn index(&self) -> usize {
+        self.head.index
+    }
+
+    pub fn resource(&self) -> &Resource {
+        &self.head.resource
+    }
+
+    pub fn reload(&mut self, review: &Review, options: &Options) {
+        self.load(review, options);
+        self.arrange(options);
+    }
+
+    fn load(&mut self, review: &Review, options: &Options) {
+        let Ok(mut resource) = review.resource(self.index()) else {
+            return;
+        };
+        let routes = resource.routes.take();
+        self.diff = std::mem::take(&mut resource.diff);
+        self.drift = std::mem::take(&mut resource.drift);
+        for finding in &mut resource.findings {
+            finding.blocks.truncate(MOST_LINKS);
+        }
+        let is_masked =
+            |node: &Node| node.name_masked || node.values().contains(&Some(&Shown::Masked));
+        let drifted = Counts::of(&self.drift);
+        self.head = Head {
+            routes: routes.as_ref().map(|routes| routes.headline()),
+            changed_routes: routes.as_ref().map_or(0, |routes| routes.changes.len()),
+            drifted: drifted.real(),
+            has_secrets: self
+                .diff
+                .iter()
+                .chain(&self.drift)
+                .any(|node| node.any(&is_masked)),
+            resource,
+            ..self.head
+        };
+        if options.reveal || options.as_printed {
+            let mut lens = Lens::default();
+            (lens.reveal, lens.as_printed) = (options.reveal, options.as_printed);
+            if let Ok([diff, drift]) = review.trees(self.index(), lens) {
+                (self.diff, self.drift) = (diff, drift);
+            }
+        }
+        for node in self.diff.iter_mut().chain(&mut self.drift) {
+            text_lines::split(node);
+        }
+        self.traffic
+            .reload(routes.unwrap_or_default(), review, self.head.index);
+    }
+
+    /// Follows a change of options, and corrects a tab that this resource lacks.
+    pub fn adapt(&mut self, review: &Review, options: &mut Options, earlier: &Options) {
+        if (options.tab == Tab::Routes && self.head.routes.is_none())
+            || (options.tab != Tab::Blocks && self.head.is_output)
+        {
+            options.tab = Tab::Blocks;
+        }
+        if (options.reveal, options.as_printed) == (earlier.reveal, earlier.as_printed) {
+            self.arrange(options)
+        } else {
+            self.reload(review, options)
+        }
+    }
+
+    fn arrange(&mut self, options: &Options) {
+        let under_cursor = self.cursor.map(|line| self.outline.lines[line].key);
+        self.shows_drift = options.tab == Tab::Drift;
+        let tree = if self.shows_drift {
+            &self.drift
+        } else {
+            &self.diff
+        };
+        self.outline
+            .arrange(tree, options.show_unchanged, &options.query);
+        self.cursor = under_cursor.and_then(|key| self.line_of(key));
+        self.shows_detail &= self.cursor.is_some();
+    }
+
+    fn tree(&self) -> &[Node] {
+        if self.shows_drift {
+            &self.drift
+        } else {
+            &self.diff
+        }
+    }
+
+    fn line_of(&self, key: u64) -> Option<usize> {
+        self.outline.lines.iter().position(|line| line.key == key)
+    }
+
+    fn point_at(&mut self, row: Option<usize>) -> Option<usize> {
+        self.cursor = row
+            .or(self.cursor)
+            .filter(|&line| line < self.outline.lines.len());
+        self.cursor
+    }
+
+    fn set_open(&mut self, line: usize, open: bool, options: &Options) {
+        self.outline.set_open(line, open);
+        self.arrange(options);
+    }
+
+    pub fn apply(&mut self, action: &Action, review: &Review, options: &Options) {
+        match action {
+            Action::RowsInView(range) => self.in_view = range.clone(),
+            Action::Activate(row) => match self
+                .point_at(*row)
+                .map(|line| (line, self.outline.lines[line].open))
+            {
+                Some((line, Some(open))) => self.set_open(line, !open, options),
+                other => self.shows_detail = other.is_some(),
+            },
+            Action::CloseDetail => self.shows_detail = false,
+            Action::ExpandAll(open) => {
+                self.outline.set_all_open(*open);
+                self.arrange(options);
+            }
+            other => self.traffic.apply(other, review, self.head.index),
+        }
+    }
+
+    pub fn go_to(&mut self, block: &BlockRef, options: &Options) {
+        let pinned = self.outline.pin(block);
+        self.arrange(options);
+        self.cursor = self
+            .line_of(pinned.block)
+            .or_else(|| self.line_of(pinned.block_type));
+    }
+
+    /// Whether there was anywhere to go.
+    pub fn move_cursor(&mut self, movement: Move, options: &Options) -> bool {
+        let (lines, tree) = (&self.outline.lines, self.tree());
+        let is_change = |line: &usize| self.outline.is_change(tree, *line);
+        let target = match (movement, self.cursor) {
+            (Move::NextChange, from) => {
+                (from.map_or(0, |line| line + 1)..lines.len()).find(is_change)
+            }
+            (Move::PreviousChange, from) => (0..from.unwrap_or(lines.len())).rfind(is_change),
+            (Move::By(isize::MAX), _) => lines.len().checked_sub(1),
+            (_, None) => (!lines.is_empty()).then_some(0),
+            (Move::By(step), Some(line)) => {
+                Some(line.saturating_add_signed(step).min(lines.len() - 1))
+            }
+            (_, Some(line)) if lines[line].open == Some(movement == Move::Out) => {
+                self.set_open(line, movement == Move::In, options);
+                return true;
+            }
+            (Move::In, Some(line)) => {
+                Some(line + 1).filter(|&next| lines[line].open.is_some() && next < lines.len())
+            }
+            (Move::Out, Some(line)) => lines[line].parent,
+        };
+        self.cursor = target.or(self.cursor);
+        target.is_some()
+    }
+
+    pub fn offer(&mut self, row: Option<usize>) -> Option<Offer> {
+        self.shows_detail = false;
+        let line = self.point_at(row).filter(|_| !self.head.is_output)?;
+        narrowest_rule(&self.outline.trail(self.tree(), line))
+    }
+
+    pub fn draw(&self, screen: &mut Screen, options: &Options, has_plan: bool) {
+        screen.head = Some(self.head.clone());
+        if options.tab == Tab::Routes {
+            (screen.traffic, screen.is_filtered) = self.traffic.draw(options);
+            return;
+        }
+        let (tree, offers_rules) = (
+            self.tree(),
+            has_plan && !self.head.is_output && self.resource().counts != Counts::default(),
+        );
+        screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| {
+            rows::row(&self.outline, tree, line, offers_rules, options.as_printed)
+        });
+        screen.detail = self
+            .cursor
+            .filter(|_| self.shows_detail)
+            .and_then(|line| rows::detail(&self.outline.trail(tree, line), offers_rules));
+        (screen.cursor, screen.is_filtered) = (self.cursor, self.outline.is_filtered);
+    }
+}

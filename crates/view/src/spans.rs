@@ -1,0 +1,225 @@
+//! Marks where two values differ, and shortens them so that the difference stays in view.
+
+use plansift_core::report::{Shown, printable};
+use plansift_core::{Side, Sides, clipped, edits};
+use similar::{DiffOp, DiffTag};
+
+use crate::protocol::Span;
+
+/// Characters that fit a cell.
+const SHORT: usize = 36;
+/// Unchanged characters that are kept beside a difference.
+const CONTEXT: usize = 12;
+const LONGEST_IN_ROW: usize = 200;
+const LONGEST_IN_FULL: usize = 20_000;
+/// A longer stretch of difference is marked as a whole.
+const LONGEST_COMPARED: usize = 2_000;
+
+fn tail(text: &str, most: usize) -> String {
+    let start = text
+        .char_indices()
+        .rev()
+        .nth(most)
+        .map(|(at, first)| at + first.len_utf8());
+    start.map_or_else(|| text.to_owned(), |start| format!("…{}", &text[start..]))
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let mut rest = text;
+    let next = || {
+        let first = rest.chars().next()?;
+        let length = if first.is_alphanumeric() {
+            rest.find(|it: char| !it.is_alphanumeric())
+                .unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        let (word, after) = rest.split_at(length);
+        rest = after;
+        Some(word)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn push(spans: &mut Vec<Span>, text: &str, differs: bool) {
+    match spans.last_mut() {
+        _ if text.is_empty() => {}
+        Some(last) if last.differs == differs => last.text += text,
+        _ => spans.push(Span {
+            text: text.to_owned(),
+            differs,
+        }),
+    }
+}
+
+/// The bytes that two runs of characters share at their start, in whole words.
+fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    let same = one
+        .zip(other)
+        .take_while(|(a, b)| a == b)
+        .map(|(same, _)| same);
+    let (all, whole) = same.fold((0, 0), |(all, whole), it| {
+        (
+            all + it.len_utf8(),
+            if it.is_alphanumeric() {
+                whole
+            } else {
+                all + it.len_utf8()
+            },
+        )
+    });
+    if all - whole > SHORT { all } else { whole }
+}
+
+fn compare(old: &str, new: &str) -> Sides<Vec<Span>> {
+    let start = shared(old.chars(), new.chars());
+    let end = shared(old[start..].chars().rev(), new[start..].chars().rev());
+    let middles = Sides::new(old, new).map(|text| &text[start..text.len() - end]);
+    let is_too_long = middles.iter().any(|middle| middle.len() > LONGEST_COMPARED);
+    let words = middles.map(words);
+    let edits = if is_too_long {
+        Vec::new()
+    } else {
+        edits(&words.before, &words.after)
+    };
+    Sides::from_fn(|side| {
+        let mut spans = Vec::new();
+        push(&mut spans, &old[..start], false);
+        if is_too_long {
+            push(&mut spans, middles[side], true);
+        }
+        for (tag, before, after) in edits.iter().map(DiffOp::as_tag_tuple) {
+            let range = if side == Side::Before { before } else { after };
+            push(
+                &mut spans,
+                &words[side][range].concat(),
+                tag != DiffTag::Equal,
+            );
+        }
+        push(&mut spans, &old[old.len() - end..], false);
+        spans
+    })
+}
+
+fn marked(values: Sides<Option<&Shown>>, write: impl Fn(&Shown) -> String) -> Sides<Vec<Span>> {
+    match (values.before, values.after) {
+        (
+            Some(old @ (Shown::Text(_) | Shown::Literal(_))),
+            Some(new @ (Shown::Text(_) | Shown::Literal(_))),
+        ) if old != new => compare(&write(old), &write(new)),
+        _ => values.map(|value| {
+            Vec::from_iter(value.map(|value| Span {
+                text: write(value),
+                differs: false,
+            }))
+        }),
+    }
+}
+
+/// Of a long Azure id, the type and name at its end.
+fn short_id(text: &str) -> Option<String> {
+    let is_id = text.len() > SHORT && text.get(..16)?.eq_ignore_ascii_case("\"/subscriptions/");
+    text.rmatch_indices('/')
+        .nth(1)
+        .filter(|_| is_id)
+        .map(|(at, _)| format!("\"…{}", &text[at..]))
+}
+
+pub fn for_row(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
+    marked(values, Shown::to_string).map(|mut spans| {
+        let (is_long, last) = (
+            spans.iter().map(|span| span.text.len()).sum::<usize>() > SHORT,
+            spans.len().saturating_sub(1),
+        );
+        for (position, span) in spans.iter_mut().enumerate().filter(|_| is_long) {
+            span.text = match position {
+                _ if span.differs || position == last => clipped(
+                    short_id(&span.text).as_ref().unwrap_or(&span.text),
+                    LONGEST_IN_ROW,
+                ),
+                0 => tail(&span.text, CONTEXT),
+                _ if span.text.len() > 3 * CONTEXT => {
+                    clipped(&span.text, CONTEXT) + tail(&span.text, CONTEXT).trim_start_matches('…')
+                }
+                _ => continue,
+            };
+        }
+        spans.truncate(LONGEST_IN_ROW / 4);
+        spans
+            .into_iter()
+            .map(|span| Span {
+                text: printable(&span.text).into_owned(),
+                ..span
+            })
+            .collect()
+    })
+}
+
+pub fn in_full(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
+    let unquoted = |value: &Shown| match value {
+        Shown::Text(text) if !text.is_empty() => text.clone(),
+        other => other.to_string(),
+    };
+    marked(values, unquoted).map(|spans| {
+        let several = spans.len() > 1;
+        let shorten = |(position, span): (usize, Span)| {
+            let text = if position == 0 && several && !span.differs {
+                tail(&span.text, LONGEST_IN_FULL)
+            } else {
+                clipped(&span.text, LONGEST_IN_FULL)
+            };
+            Span {
+                text: text
+                    .split('\n')
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+                ..span
+            }
+        };
+        spans.into_iter().enumerate().map(shorten).collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(old: &str, new: &str) -> [String; 2] {
+        let values = [old, new].map(|text| Shown::Text(text.to_owned()));
+        let write = |span: &Span| {
+            if span.differs {
+                format!("<{}>", span.text)
+            } else {
+                span.text.clone()
+            }
+        };
+        let spans = for_row(values.each_ref().map(Some).into());
+        [spans.before, spans.after].map(|spans| spans.iter().map(write).collect())
+    }
+
+    #[test]
+    fn whole_words_are_marked() {
+        assert_eq!(
+            row("api.example.com", "apps.example.com"),
+            [r#""<api>.example.com""#, r#""<apps>.example.com""#]
+        );
+    }
+
+    #[test]
+    fn an_id_is_shortened_without_hiding_its_difference() {
+        let id = |group| {
+            format!(
+                "/subscriptions/0000/resourceGroups/{group}/providers/Microsoft.Network/publicIPAddresses/edge"
+            )
+        };
+        assert_eq!(row(&id("a"), &id("a"))[0], r#""…/publicIPAddresses/edge""#);
+        assert!(row(&id("a"), &id("b"))[1].starts_with("…ourceGroups/<b>/providers"));
+    }
+
+    #[test]
+    fn a_difference_deep_in_a_long_text_comes_into_view() {
+        let text = |middle| format!("{}{middle}{}", "é".repeat(50_000), "ü".repeat(50_000));
+        assert!(row(&text("1"), &text("2"))[1].starts_with("…éééééééééééé<2>üü"));
+    }
+}

@@ -1,0 +1,5 @@
+//! The page's behaviour, without a browser.
+
+mod editing;
+mod navigation;
+mod support;

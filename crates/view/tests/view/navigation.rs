@@ -1,0 +1,90 @@
+use plansift_core::Input;
+use plansift_core::report::{BlockRef, Status};
+use plansift_view::protocol::{Action, Move};
+
+use crate::support::*;
+
+fn two_resources() -> Page {
+    let mut page = Page::open(updates(&[
+        (
+            "example_thing.a",
+            json!({"size": 1, "zone": "north"}),
+            json!({"size": 2, "zone": "south"}),
+        ),
+        (
+            "example_thing.b",
+            json!({"password": "hunter2-hunter2"}),
+            json!({"password": "swordfish-swordfish"}),
+        ),
+    ]));
+    page.act(Action::Select(0));
+    page
+}
+
+#[test]
+fn the_next_change_goes_on_into_the_next_resource() {
+    let mut page = two_resources();
+    let mut visited = Vec::new();
+    for _ in 0..3 {
+        page.act(Action::Move(Move::NextChange));
+        visited.push(format!("{}.{}", page.address(), page.under_cursor()));
+    }
+    assert_eq!(
+        visited,
+        [
+            "example_thing.a.size",
+            "example_thing.a.zone",
+            "example_thing.b.password"
+        ]
+    );
+}
+
+#[test]
+fn a_search_narrows_the_list_and_the_tree() {
+    let mut page = two_resources();
+    let screen = page.act(Action::Search("SOUTH".into()));
+    assert_eq!(page.listed(), ["example_thing.a"]);
+    assert!(screen.is_filtered);
+    assert_eq!(page.values(), [r#""north" | "south""#]);
+}
+
+#[test]
+fn a_revealed_secret_is_masked_again_on_leaving() {
+    let mut page = two_resources();
+    page.act(Action::Select(1));
+    page.act(Action::Reveal(true));
+    assert!(page.values()[0].contains("swordfish"));
+    page.act(Action::Select(0));
+    page.act(Action::Select(1));
+    assert_eq!(page.values(), ["(sensitive) | (sensitive)"]);
+}
+
+#[test]
+fn a_link_unfolds_the_way_to_its_block() {
+    let mut page = Page::open(fixture("hidden-in-30-sites"));
+    page.act(Action::Follow(BlockRef::new("frontend_port", "")));
+    assert_eq!(page.under_cursor(), "frontend_port");
+    assert_eq!(page.row("frontend_port").status, Status::Unchanged);
+}
+
+#[test]
+fn a_text_is_compared_line_by_line() {
+    let script = |middle: &str| json!({"script": format!("one\n{middle}\nthree\n")});
+    let page = Page::open(updates(&[("example_thing.a", script("two"), script("2"))]));
+    assert_eq!(
+        page.values()[1..],
+        ["one | one", "two | 2", "three | three"]
+    );
+}
+
+#[test]
+fn a_refused_file_leaves_the_review_open() {
+    let mut page = two_resources();
+    let report = Input::read_text(
+        "report.json",
+        r#"{"report_version": 1, "resources": []}"#.into(),
+    )
+    .unwrap();
+    assert!(page.0.open(vec![fixture("moved"), report]).is_err());
+    assert_eq!(page.address(), "example_thing.a");
+}
