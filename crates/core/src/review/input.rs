@@ -6,7 +6,8 @@ use crate::ignore::TfFile;
 use crate::input::Plan;
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
-use crate::{Error, MAX_BYTES, input};
+use crate::input;
+use crate::model::{Error, MAX_BYTES};
 
 /// What a file holds: plans, a saved report, a provider schema or configuration.
 #[derive(Default)]
