@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates crates/core/data/*.schema from `terraform providers schema -json`.
+# Regenerates crates/core/data/*.schema and fixtures/schemas from `terraform providers schema -json`.
 # Needs terraform on PATH, and a way for it to install the providers.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -31,8 +31,18 @@ table() {
         files+=("$dumps/$provider-$version.json")
     done
     cargo run --quiet -p plansift-core --example schema_table -- "${files[@]}" >"$dumps/$provider.schema"
-    mv "$dumps/$provider.schema" crates/core/data/
+    cargo run --quiet -p plansift-core --example schema_table -- --complete "${files[@]}" |
+        gzip -9n >"fixtures/schemas/$provider.schema.gz"
 }
 
 table azurerm 2.99.0 3.62.1 4.74.0
 table aws 3.74.1 4.67.0 5.100.0 6.46.0
+table azuread 2.53.1 3.8.0
+table google 4.84.0 5.42.0 6.49.2 7.33.0
+table helm 2.17.0 3.1.2
+table kubernetes 2.38.0 3.1.0
+table random 3.9.0
+table tls 4.3.0
+
+# Only now, since a new table makes the generator build again.
+mv "$dumps"/*.schema crates/core/data/

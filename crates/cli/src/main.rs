@@ -2,13 +2,14 @@
 
 mod arguments;
 mod files;
+mod json;
 
 use std::io::{BufWriter, ErrorKind, Write, stdout};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
-use plansift_core::report::{Report, printable};
+use plansift_core::report::{Report, printable, without_commands};
 use plansift_core::{Error, Review};
 
 use arguments::{Arguments, Format};
@@ -42,7 +43,7 @@ fn main() -> ExitCode {
         let _ = writeln!(
             std::io::stderr(),
             "plansift: {}",
-            printable(&failure.to_string())
+            without_commands(&printable(&failure.to_string()))
         );
         ExitCode::FAILURE
     })
@@ -113,7 +114,7 @@ fn print(report: &Report, format: Format) -> std::io::Result<()> {
     }
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
     if let Format::Json = format {
-        serde_json::to_writer(&mut out, report)?;
+        json::write(&mut out, report)?;
         out.write_all(b"\n")?;
     } else {
         out.write_all(report.to_markdown().as_bytes())?;

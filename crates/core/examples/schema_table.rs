@@ -1,12 +1,18 @@
 //! Prints the schema table for dumps of `terraform providers schema -json`, given oldest first.
-//! `make schemas` runs it.
+//! With `--complete` before them, it keeps the plain inputs. `make schemas` runs it.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let dumps = std::env::args()
-        .skip(1)
+    let mut arguments = std::env::args().skip(1).peekable();
+    let is_complete = arguments.next_if_eq("--complete").is_some();
+    let dumps = arguments
         .map(std::fs::read_to_string)
         .collect::<Result<Vec<_>, _>>()?;
     let versions: Vec<&str> = dumps.iter().map(String::as_str).collect();
-    print!("{}", plansift_core::schema_table(&versions)?);
+    let table = if is_complete {
+        plansift_core::complete_schema_table
+    } else {
+        plansift_core::schema_table
+    };
+    print!("{}", table(&versions)?);
     Ok(())
 }

@@ -61,5 +61,5 @@ pub use {
     model::edits::{compare_lines, edits},
     model::words::clipped,
     model::{Side, Sides},
-    schema::{schema_table, tables},
+    schema::{complete_schema_table, schema_table, tables},
 };

@@ -102,7 +102,7 @@ impl Outline {
         let is_match =
             |&at: &usize| pass.query.is_empty() || nodes[at].any(&|part| part.mentions(pass.query));
         let keeps_order = holder
-            .is_some_and(|it| matches!(it.shape, Shape::Values | Shape::Document))
+            .is_some_and(|it| matches!(it.shape, Shape::Values | Shape::Document | Shape::Lines))
             || nodes.iter().any(|node| node.moved);
         let is_short = keeps_order && nodes.len() <= SHORT_LIST;
         // Only a block type or a block can be pinned.

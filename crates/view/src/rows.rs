@@ -47,8 +47,9 @@ pub fn row(
         (Content::Node(_), [.., parent, node]) => (*node, Some(*parent)),
         (Content::Node(_), _) => (trail[0], None),
     };
-    let is_unnamed =
-        parent.is_some_and(|parent| parent.shape == Shape::Values) && node.children.is_empty();
+    let is_unnamed = parent
+        .is_some_and(|parent| matches!(parent.shape, Shape::Values | Shape::Lines))
+        && node.children.is_empty();
     let kind = if is_unnamed {
         RowKind::Unnamed
     } else if node.children.is_empty() {
@@ -79,7 +80,7 @@ pub fn row(
         } else {
             [printed.map_or("", Status::sign), status.sign().trim()].concat()
         },
-        name: clipped(&printable(&node.name), LONGEST_NAME),
+        name: clipped(&printable(&node.title()), LONGEST_NAME),
         cells: cells(node, kind),
         counts: if kind == RowKind::Section {
             counts(node, as_printed)

@@ -2,7 +2,6 @@
 
 use plansift_core::report::{Node, Shape, Shown, Status};
 use plansift_core::{Sides, compare_lines};
-use similar::DiffTag;
 
 pub fn split(node: &mut Node) {
     for child in &mut node.children {
@@ -12,7 +11,7 @@ pub fn split(node: &mut Node) {
         && node.status.is_real()
         && let Some(lines) = lines(node)
     {
-        (node.shape, node.children) = (Shape::Values, lines);
+        (node.shape, node.children) = (Shape::Lines, lines);
     }
 }
 
@@ -27,28 +26,28 @@ fn lines(node: &Node) -> Option<Vec<Node>> {
         .filter(|texts| texts.iter().any(|text| text.matches('\n').count() > 1))?;
     let compared = compare_lines(texts)?;
     let mut rows = Vec::new();
-    for (tag, before, after) in compared.edits.iter().map(|edit| edit.as_tag_tuple()) {
-        let runs = Sides::new(&compared.lines.before[before], &compared.lines.after[after]);
-        for offset in 0..runs.before.len().max(runs.after.len()) {
-            let shown = runs.map(|run| {
-                Some(Shown::Literal(
-                    run.get(offset)?.trim_end_matches('\n').to_owned(),
-                ))
-            });
-            let mut row = Node::default();
-            row.name = format!("#{}", rows.len() + 1);
-            row.status = match (&shown.before, &shown.after) {
-                _ if tag == DiffTag::Equal => Status::Unchanged,
-                (None, _) => Status::Added,
-                (_, None) => Status::Removed,
-                _ => Status::Changed,
-            };
-            if row.status == Status::Changed && shown.before == shown.after {
-                row.note = Some("only the line break at its end differs".to_owned());
-            }
-            (row.before, row.after) = (shown.before, shown.after);
-            rows.push(row);
+    for (positions, is_same) in compared.rows() {
+        let line = |side| {
+            Some(
+                compared.lines[side][positions[side]?]
+                    .trim_end_matches('\n')
+                    .to_owned(),
+            )
+        };
+        let shown = Sides::from_fn(|side| line(side).map(Shown::Literal));
+        let mut row = Node::default();
+        row.name = format!("#{}", rows.len() + 1);
+        row.status = match (&shown.before, &shown.after) {
+            _ if is_same => Status::Unchanged,
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ => Status::Changed,
+        };
+        if row.status == Status::Changed && shown.before == shown.after {
+            row.note = Some("only the line break at its end differs".to_owned());
         }
+        (row.before, row.after) = (shown.before, shown.after.filter(|_| !is_same));
+        rows.push(row);
     }
-    Some(rows)
+    compared.has_edits().then_some(rows)
 }

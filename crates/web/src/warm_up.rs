@@ -95,9 +95,6 @@ pub fn sample(plan: &str) -> Workspace {
 
 /// Draws the screen, and removes it before anyone sees it.
 pub fn draw(screen: Screen) {
-    if js_sys::Reflect::has(&js_sys::global(), &"NO_DRAW".into()) == Ok(true) {
-        return;
-    } // TEMP
     let Ok(stage) = document().create_element("div") else {
         return;
     };

@@ -112,7 +112,7 @@ fn removal(keys: &[(&str, &str)]) -> Option<Finding> {
 
 /// What is wrong with a new key, if the provider writes it from arguments too.
 fn mirrored(subject: &Subject, entry: &DiffNode) -> Option<Finding> {
-    let (key, after) = (entry.name.text()?, subject.values.after);
+    let (key, after) = (entry.name.text()?, subject.shown_after);
     let mirrors = subject
         .schema
         .root
@@ -120,27 +120,28 @@ fn mirrored(subject: &Subject, entry: &DiffNode) -> Option<Finding> {
         .mirrors
         .iter()
         .filter(|mirror| mirror.key == key);
-    let is_set = |path: &&str| {
-        path.split('.')
-            .fold(after, |block, name| block.block(name))
-            .is_set()
-    };
-    let arguments = mirrors
-        .map(|mirror| Vec::from_iter(mirror.arguments()))
-        .find(|arguments| arguments.iter().all(is_set))?;
+    let mut written =
+        mirrors.filter(|mirror| mirror.arguments().all(|path| after.at(path).is_set()));
+    let (mirror, value) = (written.clone().next()?, after.get(SETTINGS).get(key));
     let (name, arguments) = (
         code(key),
-        listed(&Vec::from_iter(arguments.iter().map(code))),
+        listed(&Vec::from_iter(mirror.arguments().map(code))),
     );
-    let finding = if entry.reason == Some(Reason::MirroredSetting) {
+    let is_spurious = entry.reason == Some(Reason::MirroredSetting);
+    let finding = if is_spurious && written.any(|mirror| mirror.agrees(value, after)) {
         let message = format!(
             "{name} shows on every plan: the provider writes it from {arguments}, and drops it from `app_settings` when it reads."
         );
         let cure = "Delete the key from `app_settings`. Ignoring it is not the cure.";
         Finding::new("mirrored-setting", Severity::Info, message, cure)
-    } else if entry.status == Status::Added && !after.get(SETTINGS).get(key).is_unknown() {
+    } else if is_spurious || (entry.status == Status::Added && !value.is_unknown()) {
+        let outcome = match (mirror.argument_wins, is_spurious) {
+            (true, _) => "The argument wins, so the key does nothing",
+            (false, true) => "The key wins, as it did before, so the argument does nothing",
+            (false, false) => "The app really changes",
+        };
         let message = format!(
-            "{name} disagrees with {arguments}, from which the provider writes the same key. The app really changes, and the next plan will differ again."
+            "{name} disagrees with {arguments}, from which the provider writes the same key. {outcome}, and the next plan will differ again."
         );
         let cure = format!(
             "Delete the key from `app_settings`, and put the value that you want in {arguments}."

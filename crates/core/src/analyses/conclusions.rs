@@ -1,7 +1,7 @@
 //! What analyses hand to the report.
 
 use crate::input::Change;
-use crate::mask::{Secrets, safe_address};
+use crate::mask::Secrets;
 use crate::model::words::code;
 use crate::model::{Action, Finding, Ignoring, Path, Printed, Routes, Suggestion, Verdict};
 
@@ -13,6 +13,8 @@ pub(crate) struct Conclusions {
     pub deposed: Option<String>,
     pub action: Action,
     pub verdict: Verdict,
+    /// In place of the one that follows from the action and the counts.
+    pub headline: Option<&'static str>,
     pub details: Vec<String>,
     pub forced_by: Vec<Path>,
     pub printed: Option<Printed>,
@@ -43,7 +45,7 @@ impl Conclusions {
         let previous_address = change
             .previous_address
             .as_deref()
-            .map(|previous| safe_address(previous, secrets));
+            .map(|previous| secrets.safe_address(previous));
         let mut details = Vec::new();
         if let Some(previous) = &previous_address {
             details.push(format!("Moves from {}.", code(previous)));
@@ -74,7 +76,7 @@ impl Conclusions {
             details.push(format!("Terraform's reason: {}.", code(reason)));
         }
         Self {
-            address: safe_address(&change.address, secrets),
+            address: secrets.safe_address(&change.address),
             previous_address,
             deposed: change.deposed.clone(),
             action,

@@ -141,7 +141,8 @@ fn suggestion(subject: &Subject, proposal: Proposal) -> Option<Suggestion> {
     let rules = subject.rules_with(&proposal.paths);
     // The very list that is being tried stays, so that its cost does.
     if let Some(WhatIf { rules: tried, .. }) = subject.what_if
-        && proposal.paths.iter().all(|path| tried.cover(path))
+        && let covered = tried.covered()
+        && proposal.paths.iter().all(|path| covered.covers(path))
         && tried.list() != rules.list()
     {
         return None;
@@ -191,10 +192,11 @@ fn swallowed_edits(diff: &[DiffNode]) -> Option<Finding> {
 
 /// The plan does not hold what a rule in force hid, so the what-if cannot bring it back.
 fn dropped_rules(in_force: &Rules, tried: &Rules) -> Option<Finding> {
+    let covered = tried.covered();
     let dropped = in_force
         .rules
         .iter()
-        .filter(|rule| rule.path.as_ref().is_some_and(|path| !tried.cover(path)));
+        .filter(|rule| rule.path.as_ref().is_some_and(|path| !covered.covers(path)));
     let dropped: Vec<String> = dropped
         .map(|rule| code(&rule.text))
         .chain((in_force.all && !tried.all).then(|| code("all")))

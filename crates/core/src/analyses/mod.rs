@@ -3,6 +3,7 @@
 mod agic;
 mod app_settings;
 mod conclusions;
+mod deleted_outside;
 mod gateway;
 mod gateway_checks;
 mod ignoring;
@@ -11,8 +12,10 @@ mod links;
 mod notices;
 mod origins;
 mod printed;
+mod repeats;
 mod replace;
 mod routes;
+mod sent;
 mod subject;
 mod unexplained;
 mod verdict;
@@ -20,13 +23,20 @@ mod verdict;
 pub(crate) use conclusions::{Conclusions, PlanConclusions};
 pub(crate) use gateway::GATEWAY;
 pub(crate) use routes::{Request, trace};
-pub(crate) use subject::{Context, Subject, WhatIf};
+pub(crate) use subject::{Context, Subject};
 
-use crate::model::Trees;
+use crate::diff::Detail;
+use crate::ignore::{Rules, Trial};
+use crate::input::Change;
+use crate::mask::Versions;
+use crate::model::{Action, Sides, Trees};
 use interface::Analysis;
+use subject::WhatIf;
 
 /// Each sees the marks and conclusions of those before it. Findings of one severity keep this order.
 const ALL: &[&dyn Analysis] = &[
+    &sent::Sent,
+    &repeats::Repeats,
     &origins::Origins,
     &agic::Agic,
     &gateway_checks::GatewayChecks,
@@ -37,11 +47,51 @@ const ALL: &[&dyn Analysis] = &[
     &unexplained::UnexplainedUpdate,
     &origins::FateOfDrift,
     &ignoring::KeptByRules,
+    &deleted_outside::DeletedOutside,
     &verdict::Verdicts,
     &printed::AsPrinted,
     &links::Links,
     &notices::Notices,
 ];
+
+/// Asks about a resource, with the rules that are being tried on it.
+pub(crate) fn with_subject<T>(
+    context: Context,
+    change: &Change,
+    versions: &Versions,
+    tried: Option<&Rules>,
+    detail: Detail,
+    ask: impl FnOnce(Subject) -> T,
+) -> T {
+    let schema = context.schemas.of(&change.resource_type);
+    let trial = Trial::new(context.plan, change, &schema, versions);
+    let what_if = tried.map(|rules| WhatIf {
+        rules,
+        outcome: trial.what_if(rules),
+    });
+    let (action, after) = match &what_if {
+        Some(WhatIf { outcome, .. }) => (outcome.action, &outcome.after),
+        None => (change.action, &versions.planned),
+    };
+    let mut sent = None;
+    if action == Action::Update {
+        sent = sent::correct(
+            context.plan,
+            change,
+            &schema,
+            Sides::new(&versions.before, after),
+        );
+    }
+    ask(Subject::new(
+        context,
+        change,
+        &schema,
+        versions,
+        what_if.as_ref(),
+        sent.as_ref(),
+        detail,
+    ))
+}
 
 /// The resource's trees, with every analysis's marks.
 pub(crate) fn trees(subject: &Subject) -> Trees {

@@ -4,7 +4,7 @@ use super::conclusions::PlanConclusions;
 use super::interface::Analysis;
 use super::subject::Context;
 use crate::input::{LOG_MASK, Plan, UNDECODED};
-use crate::mask::{Secrets, safe_address};
+use crate::mask::Secrets;
 use crate::model::value::Value;
 use crate::model::words::{MASKED, code, count, some_of};
 use crate::model::{Action, Finding, Severity, distinct};
@@ -139,13 +139,14 @@ fn status<'v>(check: &'v Value) -> &'v str {
 
 fn describe(check: &Value, secrets: &Secrets) -> String {
     let address = check.get("address");
-    let address = code(safe_address(
-        address
-            .text()
-            .or(address.get("to_display").text())
-            .unwrap_or("a check"),
-        secrets,
-    ));
+    let address = code(
+        secrets.safe_address(
+            address
+                .text()
+                .or(address.get("to_display").text())
+                .unwrap_or("a check"),
+        ),
+    );
     let problems = check
         .get("instances")
         .items()

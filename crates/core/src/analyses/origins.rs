@@ -27,7 +27,7 @@ impl Analysis for Origins {
             attribute(subject, subject.values.after, &mut trees.diff, &trees.drift);
             attribute(
                 subject,
-                &subject.versions.planned,
+                subject.without_what_if(),
                 &mut trees.without_what_if,
                 &trees.drift,
             );
@@ -39,8 +39,11 @@ impl Analysis for Origins {
 pub(super) struct FateOfDrift;
 
 impl Analysis for FateOfDrift {
-    fn mark(&self, _subject: &Subject, trees: &mut Trees) {
-        mark_drift(&mut trees.drift, &trees.diff);
+    fn mark(&self, subject: &Subject, trees: &mut Trees) {
+        // Nothing of a deleted object is kept.
+        if !subject.change.was_deleted_outside() {
+            mark_drift(&mut trees.drift, &trees.diff);
+        }
     }
 }
 

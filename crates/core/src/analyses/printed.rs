@@ -21,8 +21,8 @@ impl Analysis for AsPrinted {
 
     fn resource(&self, subject: &Subject, _trees: &Trees, out: &mut Conclusions) {
         if subject.action == Action::Update && subject.what_if.is_none() && subject.is_detailed() {
-            let differ = subject.differ(subject.values.after, subject.detail);
-            out.printed = differ.printed(subject.values.before, subject.values.after);
+            let differ = subject.differ(subject.shown_after, subject.detail);
+            out.printed = differ.printed(subject.values.before, subject.shown_after);
         }
     }
 }

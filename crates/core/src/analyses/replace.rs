@@ -1,5 +1,7 @@
 //! What forces a replace, and whether it had to.
 
+use foldhash::HashMap;
+
 use super::conclusions::Conclusions;
 use super::interface::Analysis;
 use super::subject::Subject;
@@ -16,9 +18,14 @@ impl Analysis for Replace {
         if !subject.action.is_replace() {
             return;
         }
-        for path in &subject.replace_paths {
-            mark_forcing(&mut trees.diff, &path.0);
-        }
+        mark_forcing(
+            &mut trees.diff,
+            subject
+                .replace_paths
+                .iter()
+                .map(|path| &path.0[..])
+                .collect(),
+        );
         for node in &mut trees.diff {
             doubt_recomputed(node, true);
         }
@@ -35,12 +42,12 @@ impl Analysis for Replace {
             some_of(&causes, 8)
         ));
 
-        let reasons = subject
+        let paths = subject
             .replace_paths
             .iter()
-            .map(|path| spurious_reason(&trees.diff, &path.0));
-        // `None` sorts first, so one real cause leaves no reason.
-        let Some(reason) = reasons.min().flatten() else {
+            .map(|path| &path.0[..])
+            .collect();
+        let Some(reason) = spurious_reason(&trees.diff, paths) else {
             return;
         };
         let message = format!(
@@ -61,52 +68,87 @@ impl Analysis for Replace {
     }
 }
 
-/// The position of the differing node that the first step leads to, and the steps inside that.
-fn follow<'p>(nodes: &[DiffNode], steps: &'p [Step]) -> Option<(usize, &'p [Step])> {
-    let (step, rest) = steps.split_first()?;
-    let position = nodes
+/// For each differing node that a first step leads to, the steps inside it. Also whether any path leads to none.
+fn distribute<'p>(
+    nodes: &[DiffNode],
+    paths: Vec<&'p [Step]>,
+) -> (HashMap<usize, Vec<&'p [Step]>>, bool) {
+    let (mut by_name, mut by_index) = (HashMap::default(), HashMap::default());
+    for (position, node) in nodes
         .iter()
-        .position(|node| node.is_at(step) && node.status != Status::Unchanged)?;
-    let skips_index = nodes[position].shape == Shape::OnlyInList;
-    Some((
-        position,
-        if skips_index {
-            rest.get(1..).unwrap_or_default()
+        .enumerate()
+        .rev()
+        .filter(|(_, node)| node.status != Status::Unchanged)
+    {
+        by_name.extend(node.name.text().map(|name| (name, position)));
+        by_index.extend(
+            node.index
+                .into_iter()
+                .flatten()
+                .map(|index| (index as usize, position)),
+        );
+    }
+    let (mut inside, mut has_stray) = (HashMap::<usize, Vec<_>>::default(), false);
+    for path in paths {
+        let position = match path.first() {
+            Some(Step::Index(index)) => by_index.get(index),
+            Some(Step::Attribute(name) | Step::Key(name)) => by_name.get(&**name),
+            None => None,
+        };
+        if let Some(&position) = position {
+            let taken = if nodes[position].shape == Shape::OnlyInList {
+                2
+            } else {
+                1
+            };
+            inside
+                .entry(position)
+                .or_default()
+                .push(path.get(taken..).unwrap_or_default());
         } else {
-            rest
-        },
-    ))
-}
-
-/// Marks the deepest node on the path. Returns whether there was one.
-fn mark_forcing(nodes: &mut [DiffNode], steps: &[Step]) -> bool {
-    let Some((position, rest)) = follow(nodes, steps) else {
-        return false;
-    };
-    let node = &mut nodes[position];
-    let is_spurious = node.status == Status::Spurious;
-    if !mark_forcing(&mut node.children, rest) {
-        node.forces_replace = true;
-        // What the provider fills in again may come out as anything.
-        if let Some(reason) =
-            innermost_reason(node).filter(|reason| is_spurious && *reason != Reason::Recomputed)
-        {
-            node.note = Some(Note::Though(reason));
+            has_stray = true;
         }
     }
-    if is_spurious {
-        (node.status, node.reason) = (Status::Changed, None);
-    }
-    true
+    (inside, has_stray)
 }
 
-/// Why the difference on that path would mean nothing, if it forced no replace.
-fn spurious_reason(nodes: &[DiffNode], steps: &[Step]) -> Option<Reason> {
-    let (position, rest) = follow(nodes, steps)?;
-    match nodes[position].note {
-        Some(Note::Though(reason)) => Some(reason),
-        _ => spurious_reason(&nodes[position].children, rest),
+/// Marks the deepest node on each path. Returns whether a path ends above these nodes.
+fn mark_forcing(nodes: &mut [DiffNode], paths: Vec<&[Step]>) -> bool {
+    let (inside, has_stray) = distribute(nodes, paths);
+    for (position, paths) in inside {
+        let node = &mut nodes[position];
+        let is_spurious = node.status == Status::Spurious;
+        if mark_forcing(&mut node.children, paths) {
+            node.forces_replace = true;
+            // What the provider fills in again may come out as anything, and a repeat is as real as its source.
+            let is_noise = |reason: &Reason| {
+                is_spurious && !matches!(reason, Reason::Recomputed | Reason::Repeats)
+            };
+            if let Some(reason) = innermost_reason(node).filter(is_noise) {
+                node.note = Some(Note::Though(reason));
+            }
+        }
+        if is_spurious {
+            (node.status, node.reason) = (Status::Changed, None);
+        }
     }
+    has_stray
+}
+
+/// Why the differences on these paths would mean nothing if they forced no replace. None if any is real.
+fn spurious_reason(nodes: &[DiffNode], paths: Vec<&[Step]>) -> Option<Reason> {
+    let (inside, has_stray) = distribute(nodes, paths);
+    let reason = |(position, paths): (usize, _)| match nodes[position].note {
+        Some(Note::Though(reason)) => Some(reason),
+        _ => spurious_reason(&nodes[position].children, paths),
+    };
+    // `None` sorts first.
+    inside
+        .into_iter()
+        .map(reason)
+        .min()
+        .flatten()
+        .filter(|_| !has_stray)
 }
 
 fn innermost_reason(node: &DiffNode) -> Option<Reason> {

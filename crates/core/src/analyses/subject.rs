@@ -37,7 +37,9 @@ pub(crate) struct Subject<'s> {
     pub schema: &'s Schema,
     pub versions: &'s Versions<'s>,
     pub what_if: Option<&'s WhatIf<'s>>,
-    /// With any what-if applied, like `action`.
+    /// As Terraform would show it, with any what-if applied.
+    pub shown_after: &'s Value<'s>,
+    /// Before, and what the provider really sends for `shown_after`.
     pub values: Sides<&'s Value<'s>>,
     pub action: Action,
     pub configured: Option<Configured<'s>>,
@@ -59,10 +61,11 @@ impl<'s> Subject<'s> {
         schema: &'s Schema,
         versions: &'s Versions<'s>,
         what_if: Option<&'s WhatIf<'s>>,
+        sent: Option<&'s Value<'s>>,
         detail: Detail,
     ) -> Self {
         let after = what_if.map_or(&versions.planned, |what_if| &what_if.outcome.after);
-        let values = Sides::new(&versions.before, after);
+        let values = Sides::new(&versions.before, sent.unwrap_or(after));
         let action = match what_if {
             Some(what_if) if what_if.outcome.action == Action::Update => {
                 let is_all_kept = *after == versions.before && versions.planned != versions.before;
@@ -80,6 +83,7 @@ impl<'s> Subject<'s> {
             schema,
             versions,
             what_if,
+            shown_after: after,
             values,
             action,
             configured: None,
@@ -157,6 +161,13 @@ impl<'s> Subject<'s> {
         Trial::new(self.context.plan, self.change, self.schema, self.versions)
     }
 
+    /// What a what-if is held against: the saved plan, less what only an averted replace brought.
+    pub fn without_what_if(&self) -> &'s Value<'s> {
+        self.what_if
+            .and_then(|what_if| what_if.outcome.planned_as_update.as_ref())
+            .unwrap_or(&self.versions.planned)
+    }
+
     /// The rules in force, if a file gives some that fit.
     pub fn rules_in_force(&self) -> Option<&Rules> {
         self.configured.as_ref()?.rules.as_ref().ok()
@@ -180,7 +191,8 @@ impl<'s> Subject<'s> {
             ..Trees::default()
         };
         if self.what_if.is_some() {
-            let is_altered = |name: &str| after.get(name) != planned.get(name);
+            let planned = self.without_what_if();
+            let is_altered = |name: &str| self.shown_after.get(name) != planned.get(name);
             trees.without_what_if = self
                 .differ(planned, self.detail)
                 .only(&is_altered)

@@ -1,60 +1,95 @@
-//! Why Terraform plans an update in which no input differs.
+//! Whether a value that the provider fills in again may come out otherwise, and changes of marks alone.
 
 use super::interface::Analysis;
 use super::subject::Subject;
-use crate::model::{Action, DiffNode, Name, Reason, Status, Trees};
+use crate::model::{Action, DiffNode, Leaf, Name, Note, Reason, Status, Trees};
 
 pub(super) struct UnexplainedUpdate;
 
 impl Analysis for UnexplainedUpdate {
     fn mark(&self, subject: &Subject, trees: &mut Trees) {
-        if subject.action == Action::Update && is_only_recomputed(&trees.diff) {
+        if subject.action == Action::Update {
+            let is_only_recomputed = is_only_recomputed(&trees.diff);
+            let has_cause = trees.diff.iter().any(|node| node.status <= Status::Ignored);
             for node in &mut trees.diff {
-                doubt_recomputed(node, false);
+                // Noise explains why a set's blocks are made anew, but not why the resource's own values are.
+                if is_only_recomputed || !(has_cause || node.shape.is_block_type()) {
+                    doubt_recomputed(node, false);
+                } else {
+                    doubt_in_edited_blocks(node);
+                }
             }
         }
         if subject.what_if.is_none() {
-            for name in &subject.versions.marks_changed {
-                mark_sensitivity(&mut trees.diff, name);
+            for name in &subject.versions.newly_sensitive {
+                let node = attribute(&mut trees.diff, name);
+                (node.planned, node.status, node.reason) = (
+                    Some(Status::Unchanged),
+                    Status::Spurious,
+                    Some(Reason::SensitivityOnly),
+                );
             }
+        }
+        for name in &subject.versions.no_longer_sensitive {
+            let node = attribute(&mut trees.diff, name);
+            if node.status > Status::Ignored {
+                node.planned = Some(node.planned_status());
+                (node.status, node.reason) = (Status::Changed, None);
+            }
+            node.note = Some(Note::NoLongerSensitive);
         }
     }
 }
 
-fn mark_sensitivity(diff: &mut Vec<DiffNode>, name: &str) {
+/// The attribute's node, which a tree without unchanged things may lack.
+fn attribute<'d>(diff: &'d mut Vec<DiffNode>, name: &str) -> &'d mut DiffNode {
     let position = diff
         .iter()
         .position(|node| node.name.is(name))
         .unwrap_or_else(|| {
-            diff.push(DiffNode::default().named(Name::Own(name.to_owned())));
+            let mut node = DiffNode::default().named(Name::Own(name.to_owned()));
+            node.values.before = Some(Leaf::Masked);
+            diff.push(node);
             diff.len() - 1
         });
-    let node = &mut diff[position];
-    node.planned = Some(Status::Unchanged);
-    node.status = Status::Spurious;
-    node.reason = Some(Reason::SensitivityOnly);
+    &mut diff[position]
 }
 
 /// Whether nothing differs but what the provider fills in again.
 fn is_only_recomputed(diff: &[DiffNode]) -> bool {
     let explains = |node: &DiffNode| {
-        node.status != Status::Unchanged
-            && !matches!(
-                node.reason,
-                Some(Reason::Recomputed | Reason::SpuriousParts)
-            )
+        node.status == Status::Ignored
+            || (node.status != Status::Unchanged
+                && !matches!(
+                    node.reason,
+                    Some(Reason::Recomputed | Reason::SpuriousParts)
+                ))
     };
     !diff.iter().any(|node| node.any(&explains))
 }
 
-/// What the provider fills in again is unknown where the object is new, or nothing else explains
-/// the update. A named block's ids follow from its name, so a replace may spare them.
+/// An id follows from a name, which has a row of its own.
+fn is_id(node: &DiffNode) -> bool {
+    node.name
+        .text()
+        .is_some_and(|name| name == "id" || name.ends_with("_id"))
+}
+
+/// What a block derives from its inputs, as a certificate's public data, changes with them.
+fn doubt_in_edited_blocks(node: &mut DiffNode) {
+    if node.status != Status::Changed {
+        return;
+    }
+    for part in &mut node.children {
+        if part.reason == Some(Reason::Recomputed) && !is_id(part) {
+            resettle(part);
+        }
+        doubt_in_edited_blocks(part);
+    }
+}
+
+/// Makes what the provider fills in again unknown. A replace may spare the ids of named blocks.
 pub(super) fn doubt_recomputed(node: &mut DiffNode, spares_ids: bool) {
-    let is_id = |node: &DiffNode| {
-        node.name
-            .text()
-            .is_some_and(|name| name == "id" || name.ends_with("_id"))
-    };
     for part in &mut node.children {
         if spares_ids && node.shape.is_block_type() {
             for attribute in part
@@ -73,12 +108,12 @@ pub(super) fn doubt_recomputed(node: &mut DiffNode, spares_ids: bool) {
 }
 
 fn resettle(node: &mut DiffNode) {
-    match node.reason {
+    match node.reason.filter(|_| node.status == Status::Spurious) {
         Some(Reason::Recomputed) => (node.status, node.reason) = (Status::Unknown, None),
         Some(Reason::SpuriousParts | Reason::Order)
             if node.children.iter().any(|part| part.status.matters()) =>
         {
-            node.settle();
+            node.settle()
         }
         _ => {}
     }

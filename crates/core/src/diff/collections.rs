@@ -1,12 +1,16 @@
 //! Lists and sets: which elements are the same one, and whether their order counts.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashMapExt, HashSet};
 
+use super::labels::Labeller;
 use super::pairing::Pairing;
 use super::{Detail, Differ, Place, fingerprint, parent, presence};
+use crate::mask;
 use crate::model::value::{NULL, Value};
 use crate::model::{DiffNode, Name, Note, Reason, Shape, Side, Sides, Status};
-use crate::schema::{Kind, Source};
+use crate::schema::{Field, Kind, Source};
 
 type Elements<'v, 'a> = Sides<&'v [Value<'a>]>;
 
@@ -36,6 +40,7 @@ impl Differ<'_> {
         }
         let is_plain = !elements().any(Value::is_collection);
         if is_plain
+            && !elements().any(is_long_text)
             && let Some(status) =
                 presence(before, after).or((before == after).then_some(Status::Unchanged))
         {
@@ -48,10 +53,25 @@ impl Differ<'_> {
         } else {
             Shape::List
         };
-        let (children, is_reordered) = self.elements(sides, place);
+        let (children, is_reordered) = self.elements(
+            sides,
+            before.and(after).is_some() && !self.is_literal,
+            place,
+        );
         let mut node = parent(shape, children, presence(before, after));
-        if node.children.iter().any(|child| child.moved) {
-            node.note = Some(Note::OrderCounts);
+        if node.status.is_real()
+            && before.and(after).is_some()
+            && !self.is_literal
+            && self.expand_alike(sides, place)
+        {
+            node.excuse_whole(Reason::SameOnceExpanded);
+        } else if node.children.iter().any(|child| child.moved) {
+            let is_known = place.field.kind == Kind::List;
+            node.note = Some(if is_known {
+                Note::OrderCounts
+            } else {
+                Note::OrderMayCount
+            });
         } else if is_reordered && node.status >= Status::Spurious && !self.is_literal {
             let only_order = is_plain
                 && node
@@ -67,7 +87,12 @@ impl Differ<'_> {
     }
 
     /// The nodes of the elements, and whether any changed its place.
-    fn elements(&self, sides: Elements, place: Place) -> (Vec<DiffNode>, bool) {
+    fn elements(
+        &self,
+        sides: Elements,
+        has_both_sides: bool,
+        place: Place,
+    ) -> (Vec<DiffNode>, bool) {
         let key = place.field.key_of(sides.into_iter().flatten());
         let pairing = if self.is_literal {
             self.pair_literally(sides, place)
@@ -79,7 +104,7 @@ impl Differ<'_> {
             || has_pinned_shift(sides, place);
         let is_list = place.field.kind != Kind::Set && (self.is_recent || !place.field.varies);
         let rows = pairing.in_order();
-        let mut labels = Labels {
+        let mut names = Names {
             issued: 0,
             uses: HashMap::with_capacity(if key.is_some() { rows.len() } else { 0 }),
         };
@@ -88,13 +113,23 @@ impl Differ<'_> {
         } else {
             0
         });
+        let labeller = LazyCell::new(|| Labeller::new(sides, place, &self.schema.identifying));
         for indexes in rows {
             let Sides { before, after } =
                 Sides::from_fn(|side| indexes[side].map(|index| &sides[side][index]));
             let mut node = self.compare(before, after, place.element());
             if let (Some(after), Some(from), Some(to)) = (after, indexes.before, indexes.after) {
                 if from != to {
-                    self.excuse_left_behind(&mut node, after, sides.before.get(to), place);
+                    let keeps_indexes =
+                        place.field.kind == Kind::List || (place.field.varies && !self.is_recent);
+                    if keeps_indexes && !self.is_refresh {
+                        excuse_left_behind(
+                            &mut node,
+                            after,
+                            sides.before.get(to).unwrap_or(&NULL),
+                            place.field,
+                        );
+                    }
                 }
                 node.moved = moved[to] && order_counts;
                 if moved[to] && !order_counts && is_list && node.status == Status::Unchanged {
@@ -109,8 +144,25 @@ impl Differ<'_> {
             }
             let keys = Sides::new(before, after)
                 .map(|element| Some(element?.get(key?)).filter(|key| key.is_set()));
-            node.name = labels.next(keys.latest());
-            if self.detail >= Detail::Full || node.differs() {
+            node.name = names.next(keys.latest());
+            if let (Some(switch), Some(block), None) =
+                (place.field.switch, before.or(after), before.and(after))
+                && has_both_sides
+                && block.get(switch).flag() == Some(false)
+            {
+                node.excuse_whole(Reason::SwitchedOff);
+            }
+            let is_listed = self.detail >= Detail::Full || node.differs();
+            if is_listed
+                && self.detail > Detail::Statuses
+                && !matches!(node.name, Name::Own(_))
+                && after.or(before).is_some_and(Value::is_object)
+            {
+                node.label = labeller.label(Sides::new(before, after), |key| {
+                    mask::is_public_key(key, &NULL, false, self.secrets)
+                });
+            }
+            if is_listed {
                 children.push(node);
             }
         }
@@ -129,8 +181,20 @@ impl Differ<'_> {
                 .filter_map(|element| element.get(key).sealed())
                 .any(|key| !seen.insert(key.folded_hash()))
         };
-        place.field.is_ordered()
-            || (place.field.kind == Kind::List && place.field.key.is_some_and(repeats))
+        if let Some(attribute) = place.field.sorted_by {
+            let ranks: HashSet<i64> = elements
+                .iter()
+                .filter_map(|element| element.get(attribute).integer())
+                .collect();
+            return ranks.len() < elements.len();
+        }
+        // Of two variables with one name in a document, the later wins.
+        let key = if place.documents > 0 {
+            place.field.key.is_none().then_some("name")
+        } else {
+            place.field.key.filter(|_| place.field.kind == Kind::List)
+        };
+        place.field.is_ordered() || key.is_some_and(repeats)
     }
 
     fn pair(&self, sides: Elements, key: Option<&str>, place: Place) -> Pairing {
@@ -176,6 +240,7 @@ impl Differ<'_> {
             },
         );
         pairing.by_tag(|side, index| keys[side][index]);
+        pairing.by_tag(|side, index| is_long_text(&sides[side][index]).then_some(0));
         // What is not known yet may turn out to be what seems to go.
         pairing.by_tag(|side, index| {
             (side == Side::Before || sides[side][index].is_unknown()).then_some(0)
@@ -188,48 +253,51 @@ impl Differ<'_> {
         }
         pairing
     }
+}
 
-    /// A list's computed attributes keep their index while its blocks move. `displaced` stood at
-    /// this block's new index.
-    fn excuse_left_behind(
-        &self,
-        block: &mut DiffNode,
-        after: &Value,
-        displaced: Option<&Value>,
-        place: Place,
-    ) {
-        let is_list = place.field.kind == Kind::List || (place.field.varies && !self.is_recent);
-        if !is_list
-            || self.is_refresh
-            || block.status != Status::Changed
-            || block.shape != Shape::Block
-        {
-            return;
-        }
-        for child in block
-            .children
-            .iter_mut()
-            .filter(|child| child.status.is_real())
-        {
-            let Some(name) = child.name.text() else {
-                continue;
-            };
-            let is_computed = place.field.field(name).source == Source::Computed;
-            if is_computed && after.get(name) == displaced.unwrap_or(&NULL).get(name) {
-                child.edit_all(&mut |part| {
-                    if part.status != Status::Unchanged {
-                        let (planned, moved) = (Some(part.status), false);
-                        *part = DiffNode {
-                            planned,
-                            moved,
-                            ..std::mem::take(part).spurious(Reason::StaysAtIndex)
-                        };
-                    }
-                });
-            }
-        }
-        block.settle();
+/// Such a text is better compared with another than shown as removed and added.
+fn is_long_text(value: &Value) -> bool {
+    value
+        .sealed()
+        .is_some_and(|text| text.satisfies(|text| text.contains('\n') || text.starts_with('{')))
+}
+
+/// A list's computed attributes keep their index while its blocks move, at any depth. `displaced`
+/// stood where the block now stands.
+fn excuse_left_behind(block: &mut DiffNode, after: &Value, displaced: &Value, field: &Field) {
+    if block.status != Status::Changed {
+        return;
     }
+    for child in block
+        .children
+        .iter_mut()
+        .filter(|child| child.status.is_real())
+    {
+        let Some(name) = child.name.text() else {
+            continue;
+        };
+        let (inner, new, old) = (field.field(name), after.get(name), displaced.get(name));
+        if inner.source == Source::Computed && (new == old || (new.is_blank() && old.is_blank())) {
+            child.excuse_whole(Reason::StaysAtIndex);
+        } else if child.shape == Shape::OnlyInList {
+            excuse_left_behind(
+                child,
+                new.items().first().unwrap_or(&NULL),
+                old.items().first().unwrap_or(&NULL),
+                inner,
+            );
+        } else if child.shape == Shape::List && child.status == Status::Changed {
+            for element in &mut child.children {
+                let Some(index) = element.index.after.map(|index| index as usize) else {
+                    continue;
+                };
+                let [new, old] = [new, old].map(|list| list.items().get(index).unwrap_or(&NULL));
+                excuse_left_behind(element, new, old, inner);
+            }
+            child.settle();
+        }
+    }
+    block.settle();
 }
 
 /// Whether an attribute that is compared by index has another value at some index.
@@ -249,12 +317,12 @@ fn has_pinned_shift(Sides { before, after }: Elements, place: Place) -> bool {
 }
 
 /// Unique names for the elements of one collection.
-struct Labels {
+struct Names {
     issued: usize,
     uses: HashMap<String, usize>,
 }
 
-impl Labels {
+impl Names {
     /// `key` is the value that names the element, if it has one.
     fn next(&mut self, key: Option<&Value>) -> Name {
         self.issued += 1;

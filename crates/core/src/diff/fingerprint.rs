@@ -3,10 +3,12 @@
 
 use super::{Differ, Place};
 use crate::model::value::{Value, hash};
-use crate::schema::Content;
 
 impl Differ<'_> {
     pub fn fingerprint(&self, value: &Value, place: Place) -> u64 {
+        if let ([only], true) = (value.items(), place.field.one_or_many) {
+            return self.fingerprint(only, place.element());
+        }
         if value.is_list() {
             let items = value
                 .items()
@@ -21,13 +23,13 @@ impl Differ<'_> {
         if value.is_object() {
             return self.fingerprint_without(value, place, &[]);
         }
-        if place.field.content != Content::Bytes
+        if place.field.parsed.is_some()
             && let Some(document) = self.document(value, place)
         {
-            return self.fingerprint(&document, place.document());
+            return self.fingerprint(&document.value, place.document());
         }
         self.caseless_id(value, place)
-            .map_or_else(|| value.scalar_hash(), |id| id.folded_hash())
+            .map_or_else(|| value.scalar_hash(), hash)
     }
 
     /// An object's fingerprint with some attributes left out.

@@ -7,7 +7,10 @@
 //! ```
 
 mod collections;
+mod documents;
+mod expansion;
 mod fingerprint;
+mod labels;
 mod pairing;
 mod place;
 mod printed;
@@ -146,6 +149,14 @@ impl<'d> Differ<'d> {
                 .leaf(Status::Changed, Some(before), Some(after), place)
                 .spurious(reason);
         }
+        if place.field.one_or_many
+            && !place.is_element
+            && before.is_list() != after.is_list()
+            && before.is_set()
+            && after.is_set()
+        {
+            return self.one_against_many(Sides::new(before, after), place);
+        }
         match (before, after) {
             _ if !before.is_collection() && !after.is_collection() => {
                 self.scalars(before, after, place)
@@ -178,11 +189,34 @@ impl<'d> Differ<'d> {
         }
     }
 
+    fn one_against_many(&self, values: Sides<&Value>, place: Place) -> DiffNode {
+        let lists = values.map(|value| {
+            if value.is_list() {
+                value.clone()
+            } else {
+                Value::of_items(vec![value.clone()])
+            }
+        });
+        match self.compare(Some(&lists.before), Some(&lists.after), place) {
+            node if node.differs() => node,
+            _ => self
+                .leaf(
+                    Status::Changed,
+                    Some(values.before),
+                    Some(values.after),
+                    place,
+                )
+                .spurious(Reason::OneOrMany),
+        }
+    }
+
     /// Two collections of one kind, or anything that is on one side only.
     fn structure(&self, before: Option<&Value>, after: Option<&Value>, place: Place) -> DiffNode {
         let sample = after.or(before).unwrap_or(&NULL);
         if sample.is_list() {
             self.list(before, after, place)
+        } else if sample.is_object() && place.is_dynamic() {
+            self.object(before, after, place.document())
         } else if sample.is_object() {
             self.object(before, after, place)
         } else {
@@ -207,14 +241,14 @@ impl<'d> Differ<'d> {
             let child = if is_block {
                 self.attribute(Sides::new(before, after), members, inner)
             } else {
-                Some(self.entry(name, members, before.is_some(), place, inner))
+                Some(self.entry(name, members, Sides::new(before, after), place, inner))
             };
             let Some(child) = child else { continue };
             if self.detail < Detail::Full && child.status == Status::Unchanged {
                 continue;
             }
             let holder = if old.is_open() { new } else { old };
-            let name = if mask::is_public_key(name, holder, looks_like_block, self.secrets) {
+            let name = if mask::is_public_key(name, holder, is_block, self.secrets) {
                 Name::Own(name.to_owned())
             } else if self.detail == Detail::Revealed {
                 Name::Revealed(name.to_owned())
@@ -263,28 +297,39 @@ impl<'d> Differ<'d> {
         (!is_idle).then(|| self.compare(before, after, place))
     }
 
+    /// A key of a map or a document. `holders` are the objects that have it.
     fn entry(
         &self,
         key: &str,
-        Sides { before, after }: Sides<Option<&Value>>,
-        map_existed: bool,
+        members: Sides<Option<&Value>>,
+        holders: Sides<Option<&Value>>,
         map: Place,
         place: Place,
     ) -> DiffNode {
-        let node = self.compare(before, after, place);
-        let is_new_key = before.is_none() && map_existed && !self.is_refresh && !self.is_literal;
-        let mut mirrors = map.field.mirrors.iter().filter(|mirror| mirror.key == key);
-        match after {
-            Some(value)
-                if is_new_key && mirrors.any(|mirror| mirror.agrees(value, self.planned)) =>
-            {
-                DiffNode {
-                    planned: Some(Status::Added),
-                    ..node.spurious(Reason::MirroredSetting)
+        let mut node = self.compare(members.before, members.after, place);
+        if self.is_literal || !node.status.is_real() {
+            return node;
+        }
+        if holders
+            .zipped()
+            .is_some_and(|holders| self.is_filled_in(members, holders, place))
+        {
+            node.excuse_whole(Reason::ServerDefault);
+        } else if let (None, Some(value)) = (members.before, members.after)
+            && holders.before.is_some()
+            && !self.is_refresh
+        {
+            for mirror in map.field.mirrors.iter().filter(|mirror| mirror.key == key) {
+                let is_overruled = mirror.argument_wins
+                    && mirror
+                        .arguments()
+                        .all(|path| self.planned.at(path).is_set());
+                if is_overruled || mirror.agrees(value, self.planned) {
+                    node.excuse_whole(Reason::MirroredSetting);
                 }
             }
-            _ => node,
         }
+        node
     }
 }
 

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::model::Side::{self, After, Before};
 use crate::model::Sides;
+use crate::model::edits::longest_rising_run;
 
 /// A feature that more elements than this share says little about any, and would make scoring quadratic.
 const COMMON: usize = 32;
@@ -137,23 +138,8 @@ impl Pairing {
 
     /// For each element after, whether it left the order that most pairs keep. An insertion moves none.
     pub fn moved(&self) -> Vec<bool> {
-        let partners = &self.partners.after;
-        let mut tails: Vec<usize> = Vec::new();
-        let mut previous = vec![None; partners.len()];
-        for (after, before) in partners
-            .iter()
-            .enumerate()
-            .filter(|(_, before)| before.is_some())
-        {
-            let length = tails.partition_point(|&tail| partners[tail] < *before);
-            previous[after] = length.checked_sub(1).map(|shorter| tails[shorter]);
-            match tails.get_mut(length) {
-                Some(tail) => *tail = after,
-                None => tails.push(after),
-            }
-        }
-        let mut moved: Vec<bool> = partners.iter().map(Option::is_some).collect();
-        for after in std::iter::successors(tails.last().copied(), |&after| previous[after]) {
+        let mut moved: Vec<bool> = self.partners.after.iter().map(Option::is_some).collect();
+        for after in longest_rising_run(&self.partners.after) {
             moved[after] = false;
         }
         moved

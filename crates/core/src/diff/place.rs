@@ -12,11 +12,15 @@ pub(crate) struct Place<'p> {
     pub(super) is_computed: bool,
     /// Directly in a list or set.
     pub(super) is_element: bool,
-    /// Somewhere inside a list or set that allows several blocks.
-    pub(super) is_in_collection: bool,
+
     /// Inside a map of values or a document, where every byte is the user's.
     pub(super) is_verbatim: bool,
-    pub(super) is_in_document: bool,
+    /// How many documents lie around it.
+    pub(super) documents: u8,
+    /// An attribute of a block that the schema describes, or an element of one.
+    pub(super) is_declared: bool,
+    /// What holds for members of these names at any depth of the document.
+    anywhere: &'p Field,
 }
 
 impl<'p> Place<'p> {
@@ -27,14 +31,15 @@ impl<'p> Place<'p> {
             depth: 0,
             is_computed: false,
             is_element: false,
-            is_in_collection: false,
             is_verbatim: false,
-            is_in_document: false,
+            documents: 0,
+            is_declared: false,
+            anywhere: Field::plain(),
         }
     }
 
     pub(super) fn is_block(&self) -> bool {
-        self.field.has_blocks() && self.field.kind != Kind::Map && !self.is_in_document
+        self.field.has_blocks() && self.field.kind != Kind::Map && self.documents == 0
     }
 
     pub(super) fn is_root(&self) -> bool {
@@ -50,10 +55,17 @@ impl<'p> Place<'p> {
     where
         'p: 'm,
     {
-        let field = map_element.unwrap_or_else(|| self.field.field(name));
+        let mut field = map_element.or_else(|| self.field.known(name));
+        if self.documents > 0 {
+            field = field
+                .or_else(|| self.field.known("*"))
+                .or_else(|| self.anywhere.known(name));
+        }
+        let field = field.unwrap_or_else(|| Field::plain());
         Place {
             field,
             attribute: name,
+            is_declared: self.is_block(),
             depth: self.depth + 1,
             is_computed: self.is_computed || field.source == Source::Computed,
             is_element: false,
@@ -72,18 +84,42 @@ impl<'p> Place<'p> {
     pub fn element(&self) -> Self {
         Self {
             is_element: true,
-            is_in_collection: self.is_in_collection || !self.field.single,
             ..*self
         }
     }
 
+    /// The root of the document that stands here.
     pub(super) fn document(&self) -> Self {
+        let field = self
+            .field
+            .parsed
+            .as_ref()
+            .map_or(Field::plain(), |parsed| &parsed.root);
         Self {
-            field: self.field.document(),
+            field,
+            anywhere: field.field("**"),
             is_element: false,
+            ..self.decoded()
+        }
+    }
+
+    /// The text that stands here in an encoding.
+    pub(super) fn decoded(&self) -> Self {
+        Self {
             is_verbatim: true,
-            is_in_document: true,
+            is_declared: false,
+            documents: self.documents + 1,
             ..*self
         }
+    }
+
+    /// Whether an object here is a document.
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.documents == 0
+            && self
+                .field
+                .parsed
+                .as_ref()
+                .is_some_and(|parsed| parsed.is_dynamic)
     }
 }

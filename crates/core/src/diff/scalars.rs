@@ -1,10 +1,8 @@
-//! The rules by which two different values mean the same, and strings that hold JSON.
+//! The rules by which two different values mean the same.
 
-use super::{Detail, Differ, Place, presence};
-use crate::mask;
-use crate::model::value::{Sealed, Secrecy, Value};
-use crate::model::{DiffNode, Name, Note, Reason, Shape, Status};
-use crate::schema::{Content, Field};
+use super::{Differ, Place};
+use crate::model::value::{Secrecy, Value};
+use crate::model::{Reason, Sides};
 
 impl Differ<'_> {
     /// Why these two values, if they differ, mean the same.
@@ -30,107 +28,66 @@ impl Differ<'_> {
                 return Some(Reason::ZeroIsUnset);
             }
         }
-        let is_id = place.attribute == "id" || place.attribute.ends_with("_id");
-        if place.is_computed && place.is_in_collection && is_id && !self.is_refresh {
-            return Some(Reason::StaysAtIndex);
-        }
         let is_unset = |value: &Value| value.is_null() || value.is_empty();
         if (is_unset(before) && self.is_default(after, place))
             || (is_unset(after) && self.is_default(before, place))
         {
             return Some(Reason::ServerDefault);
         }
-        let (old, new) = (
-            self.caseless_id(before, place)?,
-            self.caseless_id(after, place)?,
-        );
-        old.satisfies(|old| new.satisfies(|new| old.eq_ignore_ascii_case(new)))
+        (self.caseless_id(before, place)? == self.caseless_id(after, place)?)
             .then_some(Reason::IdCase)
     }
 
     pub(super) fn is_default(&self, value: &Value, place: Place) -> bool {
-        let default = place.field.default.as_ref().filter(|_| !place.is_element);
-        default.is_some_and(|default| {
-            self.fingerprint(default, place) == self.fingerprint(value, place)
-        })
+        match place.field.default.as_ref().filter(|_| !place.is_element) {
+            Some(default) if default.is_set() && default.is_collection() => {
+                self.fingerprint(default, place) == self.fingerprint(value, place)
+            }
+            default => default == Some(value),
+        }
     }
 
-    /// The text, if it is a resource id in a place where letter case means nothing.
-    pub(super) fn caseless_id<'v>(&self, value: &'v Value, place: Place) -> Option<Sealed<'v>> {
-        if place.is_verbatim || place.field.pinned || value.secrecy() == Secrecy::Secret {
+    /// Whether a document's member is unset on one side, and on the other what the server fills in.
+    pub(super) fn is_filled_in(
+        &self,
+        members: Sides<Option<&Value>>,
+        holders: Sides<&Value>,
+        place: Place,
+    ) -> bool {
+        let is_default = |member: Option<&Value>, holder: &Value| {
+            let Some(member) = member.filter(|member| !member.is_null()) else {
+                return true;
+            };
+            let from = place
+                .field
+                .default_from
+                .as_ref()
+                .filter(|from| self.planned.get(from.argument).text() == Some(from.value));
+            self.is_default(member, place)
+                || from.is_some_and(|from| holder.get(from.sibling) == member)
+        };
+        let is_unset = members
+            .iter()
+            .any(|member| member.is_none_or(Value::is_null));
+        place.documents > 0
+            && place.field.default.is_some()
+            && is_unset
+            && is_default(members.before, holders.before)
+            && is_default(members.after, holders.after)
+    }
+
+    /// A form that is equal for the same resource, if this is an id in a place where the cloud resolves one.
+    pub(super) fn caseless_id(&self, value: &Value, place: Place) -> Option<String> {
+        if !place.is_declared
+            || place.is_verbatim
+            || place.field.pinned
+            || value.secrecy() == Secrecy::Secret
+        {
             return None;
         }
-        value.sealed().filter(|text| {
-            text.satisfies(|text| self.schema.caseless_ids.include(place.attribute, text))
-        })
-    }
-
-    /// Two that differ.
-    pub(super) fn scalars(&self, before: &Value, after: &Value, place: Place) -> DiffNode {
-        let mut node = self.leaf(Status::Changed, Some(before), Some(after), place);
-        let (Some(mut old), Some(mut new)) =
-            (self.document(before, place), self.document(after, place))
-        else {
-            return node;
-        };
-        mask::conceal(&mut [&mut old, &mut new], Field::plain(), self.secrets);
-        let parts = self.compare(Some(&old), Some(&new), place.document());
-        if parts.status.matters() {
-            node.shape = Shape::Document;
-            node.children = as_parts(parts);
-        } else if place.field.content == Content::Bytes
-            || !before.is_open()
-            || !after.is_open()
-            || self.is_literal
-        {
-            node.note = Some(Note::FormattingOnly);
-        } else {
-            node = node.spurious(Reason::JsonFormatting);
-        }
-        node
-    }
-
-    pub(super) fn one_sided_scalar(
-        &self,
-        before: Option<&Value>,
-        after: Option<&Value>,
-        place: Place,
-    ) -> DiffNode {
-        let mut node = self.leaf(
-            presence(before, after).unwrap_or_default(),
-            before,
-            after,
-            place,
-        );
-        let value = after.or(before).filter(|_| self.detail > Detail::Statuses);
-        if let Some(mut document) = value
-            .and_then(|value| self.document(value, place))
-            .filter(|it| !it.is_empty())
-        {
-            mask::conceal(&mut [&mut document], Field::plain(), self.secrets);
-            node.shape = Shape::Document;
-            node.children = as_parts(self.compare(
-                before.and(Some(&document)),
-                after.and(Some(&document)),
-                place.document(),
-            ));
-        }
-        node
-    }
-
-    pub(super) fn document<'v>(&self, value: &'v Value, place: Place) -> Option<Value<'v>> {
-        if place.is_in_document || value.secrecy() > Secrecy::Partial {
-            None
-        } else {
-            value.document()
-        }
-    }
-}
-
-fn as_parts(document: DiffNode) -> Vec<DiffNode> {
-    if document.children.is_empty() {
-        vec![document.named(Name::Number(1))]
-    } else {
-        document.children
+        // The text is only compared.
+        self.schema
+            .caseless_ids
+            .normal(place.attribute, value.reveal()?.as_str())
     }
 }

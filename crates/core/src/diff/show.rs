@@ -35,13 +35,16 @@ impl Differ<'_> {
         if value.is_unknown() {
             return Leaf::Unknown;
         }
+        // That a secret is unset gives nothing of it away.
+        if value.is_null() {
+            return Leaf::Null;
+        }
         if (is_masked || !value.is_open()) && self.detail != Detail::Revealed {
             return Leaf::Masked;
         }
         match value.reveal() {
             Some(Revealed::Text(text)) => Leaf::Text(text.to_owned()),
             Some(Revealed::Literal(text)) => Leaf::Literal(text.into_owned()),
-            None if value.is_null() => Leaf::Null,
             None if value.is_list() => self.show_list(value, place),
             None => self.show_object(value, place),
         }

@@ -1,15 +1,17 @@
 //! The lists in `.tf` files, matched to resource addresses through local modules.
 
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 
 use hcl_edit::Span;
 use hcl_edit::structure::Block;
 
-use super::syntax::is_within_limits;
+use super::nesting::is_within_limits;
 use crate::model::{Error, address, distinct};
 
 const LARGEST_FILE: usize = 10_000_000;
 const DEEPEST_FILE: usize = 60;
+/// In place of a folder: any that no other calls.
+const ANY_ROOT: &str = "";
 
 /// What one `.tf` file says about modules and ignoring.
 pub(crate) struct TfFile {
@@ -111,12 +113,10 @@ pub(crate) enum InForce<'c> {
 #[derive(Default)]
 pub(crate) struct Configuration {
     files: Vec<TfFile>,
-    /// For each `type.name`, the files that have it, and where.
-    blocks: BTreeMap<String, Vec<(usize, usize)>>,
+    /// For each folder and `type.name`, the files that have it, and where. `ANY_ROOT` stands for all root modules.
+    blocks: HashMap<(String, String), Vec<(usize, usize)>>,
     /// For each folder and module name, the folders that it may mean.
-    calls: BTreeMap<(String, String), Vec<String>>,
-    /// The folders that no other calls.
-    roots: BTreeSet<String>,
+    calls: HashMap<(String, String), Vec<String>>,
 }
 
 impl Configuration {
@@ -132,24 +132,48 @@ impl Configuration {
                 .collect(),
             ..Self::default()
         };
+        let called: HashSet<&String> = self
+            .files
+            .iter()
+            .flat_map(|file| &file.modules)
+            .map(|(_, folder)| folder)
+            .collect();
         for (number, file) in self.files.iter().enumerate() {
-            self.roots.insert(file.folder.clone());
-            for (position, (name, _)) in file.resources.iter().enumerate() {
-                self.blocks
-                    .entry(name.clone())
-                    .or_default()
-                    .push((number, position));
-            }
-            for (name, folder) in &file.modules {
-                self.calls
-                    .entry((file.folder.clone(), name.clone()))
-                    .or_default()
-                    .push(folder.clone());
+            let as_root = (!called.contains(&file.folder)).then_some(ANY_ROOT);
+            for folder in [&*file.folder].into_iter().chain(as_root) {
+                for (position, (name, _)) in file.resources.iter().enumerate() {
+                    self.blocks
+                        .entry((folder.to_owned(), name.clone()))
+                        .or_default()
+                        .push((number, position));
+                }
+                for (name, module) in &file.modules {
+                    self.calls
+                        .entry((folder.to_owned(), name.clone()))
+                        .or_default()
+                        .push(module.clone());
+                }
             }
         }
-        for called in self.calls.values().flatten() {
-            let _ = self.roots.remove(called);
-        }
+    }
+
+    /// The files of that folder that have the resource, each with its list.
+    fn blocks(
+        &self,
+        folder: &str,
+        name: &str,
+    ) -> impl Iterator<Item = (&TfFile, Option<&str>)> + use<'_> {
+        let blocks = self
+            .blocks
+            .get(&(folder.to_owned(), name.to_owned()))
+            .into_iter()
+            .flatten();
+        blocks.map(|&(file, position)| {
+            (
+                &self.files[file],
+                self.files[file].resources[position].1.as_deref(),
+            )
+        })
     }
 
     pub fn in_force(&self, address: &str) -> InForce<'_> {
@@ -157,59 +181,57 @@ impl Configuration {
             return InForce::NotGiven;
         }
         let address = address::without_keys(address);
-        let mut rest = &*address;
-        let mut folders: Vec<&String> = self.roots.iter().collect();
-        while let Some((module, inner)) = rest
+        let (mut name, mut folders) = (&*address, vec![ANY_ROOT]);
+        while let Some((module, inner)) = name
             .strip_prefix("module.")
             .and_then(|rest| rest.split_once('.'))
         {
-            let called = |folder: &String| self.calls.get(&(folder.clone(), module.to_owned()));
-            folders = distinct(folders.into_iter().filter_map(called).flatten());
-            rest = inner;
+            let called = |folder: &str| self.calls.get(&(folder.to_owned(), module.to_owned()));
+            folders = distinct(
+                folders
+                    .into_iter()
+                    .filter_map(called)
+                    .flatten()
+                    .map(|folder| &**folder),
+            );
+            name = inner;
         }
-        let blocks = self.blocks.get(rest).into_iter().flatten();
-        let namesakes: Vec<_> = blocks
-            .map(|&(file, at)| {
-                (
-                    &self.files[file],
-                    self.files[file].resources[at].1.as_deref(),
-                )
-            })
-            .collect();
-        let mut found: Vec<_> = namesakes
+        let mut found: Vec<_> = folders
             .iter()
-            .filter(|(file, _)| folders.binary_search(&&file.folder).is_ok())
+            .flat_map(|folder| self.blocks(folder, name))
             .collect();
-        let overridden: Vec<_> = found
+        let overrides =
+            |(file, list): &(&TfFile, Option<&str>)| file.is_override() && list.is_some();
+        let overridden: HashSet<&String> = found
             .iter()
-            .filter(|(file, list)| file.is_override() && list.is_some())
+            .filter(|block| overrides(block))
             .map(|(file, _)| &file.folder)
             .collect();
-        found.retain(|(file, list)| {
-            if overridden.contains(&&file.folder) {
-                file.is_override() && list.is_some()
+        found.retain(|block| {
+            if overridden.contains(&block.0.folder) {
+                overrides(block)
             } else {
-                !file.is_override()
+                !block.0.is_override()
             }
         });
         match found[..] {
-            [(file, list), ..] if found.iter().all(|(_, other)| other == list) => InForce::Found {
-                list: *list,
-                file: &file.name,
-            },
-            [_, ..] => InForce::Ambiguous(found.iter().map(|(file, _)| &*file.name).collect()),
-            // A module's files, without the files that call it.
-            [] => {
-                let loose = namesakes.iter().filter(|(file, list)| {
-                    list.is_some() && self.roots.contains(&file.folder) && rest != address
-                });
-                let files: Vec<&str> = loose.map(|(file, _)| &*file.name).collect();
-                if files.is_empty() {
-                    InForce::NotGiven
-                } else {
-                    InForce::Ambiguous(files)
-                }
+            [(file, list), ..] if found.iter().all(|(_, other)| *other == list) => {
+                return InForce::Found {
+                    list,
+                    file: &file.name,
+                };
             }
+            // A module's files may have come without the files that call it.
+            [] if name != address => found.extend(
+                self.blocks(ANY_ROOT, name)
+                    .filter(|(_, list)| list.is_some()),
+            ),
+            _ => {}
+        }
+        if found.is_empty() {
+            InForce::NotGiven
+        } else {
+            InForce::Ambiguous(found.iter().map(|(file, _)| &*file.name).collect())
         }
     }
 }

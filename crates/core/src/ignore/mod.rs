@@ -6,6 +6,7 @@
 mod configuration;
 mod lifecycle;
 mod marks;
+mod nesting;
 mod resolve;
 mod syntax;
 mod what_if;
@@ -16,7 +17,7 @@ pub(crate) use marks::{mark_ignored, note_kept};
 pub use syntax::join_lists;
 pub(crate) use what_if::{Outcome, Trial};
 
-use crate::model::{Finding, Path};
+use crate::model::{Finding, Path, PathSet};
 
 #[derive(Clone)]
 pub(crate) struct Rule {
@@ -39,31 +40,34 @@ pub(crate) struct Rules {
 impl Rules {
     /// These rules and those paths, without any that another covers.
     pub fn with(&self, paths: impl IntoIterator<Item = Path>) -> Self {
-        let mut merged = self.clone();
+        let (mut covered, mut wider, mut added) = (self.covered(), PathSet::default(), Vec::new());
         for path in paths {
-            if !merged.cover(&path) {
-                merged.rules.retain(|rule| {
-                    !rule
-                        .path
-                        .as_ref()
-                        .is_some_and(|narrower| path.covers(narrower))
-                });
-                merged.rules.push(Rule {
+            if !covered.covers(&path) {
+                covered.insert(&path);
+                wider.insert(&path);
+                added.push(Rule {
                     text: path.to_string(),
                     path: Some(path),
                 });
             }
         }
+        let mut merged = self.clone();
+        merged
+            .rules
+            .retain(|rule| !rule.path.as_ref().is_some_and(|path| wider.covers(path)));
+        merged.rules.append(&mut added);
         merged
     }
 
-    pub fn cover(&self, path: &Path) -> bool {
-        self.all
-            || self
-                .rules
-                .iter()
-                .flat_map(|rule| &rule.path)
-                .any(|rule| rule.covers(path))
+    pub fn covered(&self) -> PathSet {
+        let mut covered = PathSet::default();
+        if self.all {
+            covered.insert(&Path::default());
+        }
+        for path in self.rules.iter().flat_map(|rule| &rule.path) {
+            covered.insert(path);
+        }
+        covered
     }
 
     /// What follows `ignore_changes =`, on one line.

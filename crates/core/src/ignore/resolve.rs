@@ -105,7 +105,7 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
     if let Some(fault) = unknown_attribute(root, "", &schema.root, objects) {
         return Reading::Refused(fault);
     }
-    if field.source == Source::Computed || (root == "id" && schema.is_legacy()) {
+    if field.unignorable || (root == "id" && schema.is_legacy()) {
         return Reading::Idle(Fault {
             cause: format!("{rule} does nothing: the provider alone decides that attribute."),
             mend: None,
@@ -115,6 +115,17 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
     let mut reached = Path::attribute(root);
     let mut is_element = false;
     let mut caveat = None;
+    if field.source == Source::Computed {
+        let likelihood = if schema.is_legacy() {
+            "it keeps"
+        } else {
+            "most providers keep"
+        };
+        let cause = format!(
+            "Terraform warns that {rule} has no effect, since the provider decides that attribute. In fact {likelihood} the old value in the plan, even if the apply changes it."
+        );
+        caveat = Some(Fault { cause, mend: None });
+    }
     for (position, step) in path.0.iter().enumerate().skip(1) {
         let values =
             objects.map(|object| reached.find(object).unwrap_or(&crate::model::value::NULL));

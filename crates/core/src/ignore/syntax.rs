@@ -5,6 +5,7 @@ use std::ops::Range;
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, TraversalOperator};
 
+use super::nesting::is_within_limits;
 use crate::model::words::code;
 use crate::model::{Path, Refusal, Step};
 
@@ -40,33 +41,6 @@ pub(super) fn refusal(
         mended: mend
             .map(|mend| format!("{lead}{mend}{}", list.get(span.end..).unwrap_or_default())),
     }
-}
-
-/// Whether the HCL parser, which recurses at each bracket and operator, can be trusted with the text.
-pub(super) fn is_within_limits(text: &str, deepest: usize) -> bool {
-    let (mut depth, mut operators) = (0_usize, 0);
-    let (mut in_string, mut previous) = (false, 0);
-    for byte in text.bytes() {
-        match byte {
-            b'"' if previous != b'\\' => in_string = !in_string,
-            b'\n' => (in_string, operators) = (false, if depth > 2 { operators / 2 } else { 0 }),
-            b'{' if previous == b'$' || previous == b'%' => (in_string, depth) = (false, depth + 1),
-            _ if in_string => {}
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' => operators = 0,
-            b'?' | b'!' | b'&' | b'|' | b'<' | b'>' | b'%' => operators += 1,
-            b'-' | b'+' | b'*' | b'/' if previous != byte || deepest == DEEPEST_LIST => {
-                operators += 1
-            }
-            _ => {}
-        }
-        if depth > deepest || operators > deepest * 10 {
-            return false;
-        }
-        previous = if previous == b'\\' { 0 } else { byte };
-    }
-    true
 }
 
 pub(super) fn parse(list: &str) -> Result<Written, Refusal> {

@@ -1,13 +1,15 @@
 //! The `after` that Terraform would plan with a list: the prior value, copied over each path.
 
+use foldhash::HashMap;
+
 use super::resolve::{self, NO_EFFECT};
 use super::{Rules, syntax};
-use crate::input::{Change, Plan};
+use crate::input::{Change, Plan, expressions_of, is_configured};
 use crate::mask::Versions;
 use crate::model::value::{NULL, Value, aligned};
 use crate::model::words::{code, some_of};
 use crate::model::{Action, Finding, Path, Refusal, Severity, Sides, Step};
-use crate::schema::{Schema, Source};
+use crate::schema::{Field, Kind, Schema, Source};
 
 /// A planned change on which lists can be tried.
 pub(crate) struct Trial<'s, 'a> {
@@ -20,6 +22,8 @@ pub(crate) struct Trial<'s, 'a> {
 
 pub(crate) struct Outcome<'a> {
     pub after: Value<'a>,
+    /// If the rules avert a replace: the saved plan without what only the replace brought.
+    pub planned_as_update: Option<Value<'a>>,
     pub action: Action,
     pub warnings: Vec<Finding>,
     /// Keys that this Terraform ignores only once the configuration has them.
@@ -55,6 +59,7 @@ impl<'s, 'a> Trial<'s, 'a> {
     pub fn what_if(&self, rules: &Rules) -> Outcome<'a> {
         let untouched = || Outcome {
             after: self.after.clone(),
+            planned_as_update: None,
             action: self.change.action,
             warnings: Vec::new(),
             placeholders: Vec::new(),
@@ -92,7 +97,13 @@ impl<'s, 'a> Trial<'s, 'a> {
                 );
             }
             outcome.action = Action::Update;
-            self.plan_as_update(&mut outcome.after);
+            let expressions = self.plan.expressions(self.change);
+            for after in [
+                &mut outcome.after,
+                outcome.planned_as_update.insert(self.after.clone()),
+            ] {
+                self.plan_as_update(self.before, after, &self.schema.root, &[&expressions]);
+            }
         }
         outcome
     }
@@ -179,14 +190,8 @@ impl<'s, 'a> Trial<'s, 'a> {
 
     /// The provider works a map such as `tags_all` out from the one that it follows.
     fn carry_to_followers(&self, after: &mut Value<'a>) {
-        for (name, field) in self
-            .schema
-            .root
-            .fields
-            .iter()
-            .flat_map(|fields| fields.iter())
-        {
-            let Some(source) = field.follows else {
+        for (name, field) in self.schema.root.members() {
+            let (&[source], Kind::Map) = (&field.repeats[..], field.kind) else {
                 continue;
             };
             let (planned, kept) = (self.after.get(source), after.get(source).clone());
@@ -203,7 +208,24 @@ impl<'s, 'a> Trial<'s, 'a> {
     }
 
     fn averts_replace(&self, after: &Value) -> bool {
-        let forcing = self.plan.replace_paths(self.change).unwrap_or_default();
+        let mut forcing = self.plan.replace_paths(self.change).unwrap_or_default();
+        if self.plan.is_before([0, 15, 3]) {
+            let known = self
+                .schema
+                .root
+                .members()
+                .filter(|(_, field)| field.forces_replace);
+            let differs = |name: &str| {
+                let Sides { before, after } =
+                    Sides::new(self.before, self.after).map(|side| side.get(name));
+                before != after && !(before.is_blank() && after.is_blank())
+            };
+            forcing.extend(
+                known
+                    .filter(|(name, _)| differs(name))
+                    .map(|(name, _)| Path::attribute(name)),
+            );
+        }
         let is_forced_by_values = self
             .change
             .reason
@@ -216,16 +238,59 @@ impl<'s, 'a> Trial<'s, 'a> {
     }
 
     /// A replace is planned like a create. An update keeps what the configuration does not set.
-    fn plan_as_update(&self, after: &mut Value<'a>) {
-        let expressions = self.plan.expressions(self.change);
+    /// `expressions` are those of the blocks that this one may come from; none for a dynamic block.
+    fn plan_as_update(
+        &self,
+        before: &Value<'a>,
+        after: &mut Value<'a>,
+        block: &Field,
+        expressions: &[&Value],
+    ) {
+        let is_known = !expressions.is_empty() && expressions.iter().all(|it| it.is_object());
         for (name, planned) in after.members_mut() {
-            let (prior, source) = (self.before.get(name), self.schema.root.field(name).source);
+            let (prior, field) = (before.get(name), block.field(name));
+            let configured: Vec<&Value> = expressions
+                .iter()
+                .filter_map(|it| it.member(name))
+                .collect();
             let is_unconfigured =
-                name == "id" || (expressions.is_object() && expressions.member(name).is_none());
-            let is_filled_in = planned.is_unknown()
-                && (source == Source::Computed || (is_unconfigured && source == Source::Either));
-            if is_filled_in || (self.schema.is_legacy() && planned.is_null() && prior.is_zero()) {
+                name == "id" || (is_known && !expressions.iter().any(|it| is_configured(it, name)));
+            let is_filled_in = field.source == Source::Computed
+                || (is_unconfigured && field.source == Source::Either);
+            let is_unset = self.schema.is_legacy()
+                && planned.is_blank()
+                && prior.is_blank()
+                && (planned.is_null() || planned.is_empty());
+            if (planned.is_unknown() && is_filled_in) || is_unset {
                 *planned = prior.clone();
+            } else if field.has_blocks() {
+                let inner: Vec<&Value> = configured
+                    .iter()
+                    .flat_map(|blocks| blocks.items())
+                    .collect();
+                let key = field.key_of(prior.items().iter());
+                let identity = |index: usize, block: &Value| {
+                    key.map_or(index as u64, |key| block.get(key).scalar_hash())
+                };
+                let old: HashMap<u64, &Value> = prior
+                    .items()
+                    .iter()
+                    .enumerate()
+                    .map(|(index, it)| (identity(index, it), it))
+                    .collect();
+                for (index, item) in planned.items_mut().iter_mut().enumerate() {
+                    if let Some(old) = old
+                        .get(&identity(index, item))
+                        .filter(|_| key.is_some() || field.single)
+                    {
+                        self.plan_as_update(
+                            old,
+                            item,
+                            field,
+                            &expressions_of(inner.iter().copied(), old),
+                        );
+                    }
+                }
             }
         }
     }

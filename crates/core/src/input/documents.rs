@@ -2,13 +2,15 @@
 //! several in a row.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use aho_corasick::AhoCorasick;
 
 use super::json::envelope::Envelope;
 use super::json::outline;
 use super::json::skeleton::Skeleton;
 use super::plan::{LOG_MASK, Plan, UNDECODED};
-use super::timestamps::timestamp_length;
+use super::timestamps::without_timestamps;
 use crate::model::Error;
 
 /// What one file holds.
@@ -30,20 +32,31 @@ pub(crate) fn read(name: &str, mut text: String) -> Result<Contents, Error> {
             "a gzip archive, which must be unpacked first",
         ));
     }
-    let is_log = timestamp_length(&text) > 0;
-    if is_log {
-        text = text
-            .split_inclusive('\n')
-            .map(|line| &line[timestamp_length(line)..])
-            .collect();
+    let mut is_log = false;
+    if let Some(stripped) = without_timestamps(&text) {
+        (text, is_log) = (stripped, true);
     }
-    let mut contents = Contents {
-        text: Arc::new(text),
-        ..Contents::default()
+    let text = Arc::new(text);
+    let mut scan = Scan {
+        name,
+        text: &text,
+        contents: Contents {
+            text: text.clone(),
+            ..Contents::default()
+        },
+        other: None,
+        taken: Vec::new(),
+        last_plan: None,
     };
-    let other = find_documents(name, &mut contents)?;
+    scan.find_documents()?;
+    is_log |= scan.check_leftovers()?;
+    let Scan {
+        mut contents,
+        other,
+        ..
+    } = scan;
     if contents.plans.is_empty() && contents.schemas.is_empty() && contents.reports.is_empty() {
-        return Err(Error::NotAPlan(describe_text(&contents.text, other)));
+        return Err(Error::NotAPlan(describe_text(&text, other)));
     }
     let several = contents.plans.len() > 1;
     for (number, plan) in contents.plans.iter_mut().enumerate() {
@@ -63,66 +76,204 @@ pub(crate) fn read(name: &str, mut text: String) -> Result<Contents, Error> {
     Ok(contents)
 }
 
-/// Fills in the plans, schemas and reports. Returns what the first other document is.
-fn find_documents(name: &str, contents: &mut Contents) -> Result<Option<&'static str>, Error> {
-    let text = contents.text.clone();
-    let mut other = None;
-    let mut position = 0;
-    while position < text.len() {
-        let rest = &text[position..];
-        let stop = memchr::memchr2(b'{', b'\n', rest.as_bytes()).unwrap_or(rest.len());
-        let (lead, candidate) = rest.split_at(stop);
-        let start = position + stop;
-        // A CI wrapper repeats the plan in a debug line.
-        let is_echo = ["::", "##["]
-            .iter()
-            .any(|marker| lead.trim_start().starts_with(marker));
-        if is_echo || !candidate.starts_with('{') {
-            position = next_line(&text, start);
-            continue;
+/// Keys that only a plan has. Text with one of them is read as a plan, or refuses the file.
+const PLAN_KEYS: [&str; 9] = [
+    "resource_changes",
+    "resource_drift",
+    "planned_values",
+    "output_changes",
+    "prior_state",
+    "after_unknown",
+    "after_sensitive",
+    "provider_config_key",
+    "applyable",
+];
+/// A CI wrapper repeats the plan after one of these.
+const ECHOES: [&str; 3] = ["::debug::", "::set-output", "##[debug]"];
+/// How much of a line before a plan is looked at.
+const LONGEST_LEAD: usize = 1_000;
+
+struct Scan<'s> {
+    name: &'s str,
+    text: &'s Arc<String>,
+    contents: Contents,
+    /// What the first other document is.
+    other: Option<&'static str>,
+    /// The parts of the text that were read, in order.
+    taken: Vec<Range<usize>>,
+    /// The last plan, and whether it stood in an echo.
+    last_plan: Option<(Range<usize>, bool)>,
+}
+
+impl Scan<'_> {
+    fn find_documents(&mut self) -> Result<(), Error> {
+        let text = &**self.text;
+        // Inside a document that is broken or is no plan, only what starts like a plan is tried. That keeps the scan linear.
+        let (mut position, mut inside_until) = (0, 0);
+        while let Some(start) = text[position..].find('{').map(|offset| position + offset) {
+            let lead = lead(text, position, start);
+            let is_like_plan = starts_like_a_plan(&text[start..]);
+            // Making a skeleton reads the whole line, so only a line's first document gets one.
+            let is_first = position == 0 || text[position..start].contains('\n');
+            position = start + 1;
+            if start < inside_until && !is_like_plan {
+                continue;
+            }
+            let is_echo = ECHOES.iter().any(|marker| lead.contains(marker));
+            if is_echo && self.repeats_last_plan(start) {
+                position = next_line(text, start);
+                self.taken.push(start..position);
+                continue;
+            }
+            let (skeleton, whole) = (
+                is_first.then(|| Skeleton::of_line(text, start)),
+                Skeleton::whole(text, start),
+            );
+            let quick = skeleton
+                .as_ref()
+                .and_then(|skeleton| envelope_of(skeleton).ok());
+            match quick.map_or_else(|| envelope_of(&whole), Ok) {
+                Ok((envelope, skeleton, end)) => {
+                    let name = unit_name(lead).unwrap_or(self.name);
+                    if self.take(name, start..end, skeleton, envelope, is_echo)?
+                        || plan_key_in(&text[start..end]).is_none()
+                    {
+                        position = end;
+                    } else if start < inside_until {
+                        return Err(Error::PartOfAPlan(line_at(text, start)));
+                    } else {
+                        inside_until = end;
+                    }
+                }
+                // One broken plan refuses the file: the others alone would hide its changes.
+                Err(error) if is_like_plan && start >= inside_until => {
+                    return Err(locate(text, start, &error));
+                }
+                Err(_) if is_like_plan => return Err(Error::PartOfAPlan(line_at(text, start))),
+                Err(error) => {
+                    let line_start = (1..error.line()).fold(start, |at, _| next_line(text, at));
+                    inside_until = if error.is_eof() {
+                        text.len()
+                    } else {
+                        line_start + error.column().saturating_sub(1)
+                    };
+                }
+            }
         }
-        // Only a line's first document gets a skeleton, since making one reads the whole line.
-        let is_first = position == 0 || text[..position].ends_with('\n');
-        let (skeleton, whole) = (
-            is_first.then(|| Skeleton::of_line(&text, start)),
-            Skeleton::whole(&text, start),
-        );
-        let quick = skeleton
-            .as_ref()
-            .and_then(|skeleton| envelope_of(skeleton).ok());
-        match quick.map_or_else(|| envelope_of(&whole), Ok) {
-            Ok((envelope, skeleton, end)) => {
-                position = end;
-                if let Some(version) = envelope.report_version {
-                    contents.reports.push((version, start..position));
-                    continue;
-                }
-                if envelope.provider_schemas.is_some() {
-                    contents.schemas.push(start..position);
-                }
-                if envelope.is_plan() {
-                    let name = unit_name(lead).unwrap_or(name);
-                    contents.plans.push(outline::plan(
-                        name,
-                        &text,
-                        start..position,
-                        skeleton,
-                        envelope,
-                    )?);
-                } else {
-                    other.get_or_insert(envelope.description());
-                }
-            }
-            // One broken plan refuses the file: the others alone would hide its changes.
-            Err(error) if starts_like_a_plan(candidate) => {
-                return Err(locate(&text, start, &error));
-            }
-            Err(error) => {
-                position = (0..error.line().max(1)).fold(start, |at, _| next_line(&text, at))
-            }
-        }
+        Ok(())
     }
-    Ok(other)
+
+    /// Returns whether it is a plan, a schema or a report.
+    fn take(
+        &mut self,
+        name: &str,
+        extent: Range<usize>,
+        skeleton: &Skeleton,
+        envelope: Envelope,
+        is_echo: bool,
+    ) -> Result<bool, Error> {
+        if let Some(version) = envelope.report_version {
+            self.contents.reports.push((version, extent.clone()));
+        } else if envelope.provider_schemas.is_none() && !envelope.is_plan() {
+            self.other.get_or_insert(envelope.description());
+            // A state has some of a plan's keys.
+            if envelope.format_version.is_none() || envelope.values.is_none() {
+                return Ok(false);
+            }
+        } else {
+            if envelope.provider_schemas.is_some() {
+                self.contents.schemas.push(extent.clone());
+            }
+            let was_echoed =
+                matches!(self.last_plan, Some((_, true))) && self.repeats_last_plan(extent.start);
+            if envelope.is_plan() && !was_echoed {
+                self.contents.plans.push(outline::plan(
+                    name,
+                    self.text,
+                    extent.clone(),
+                    skeleton,
+                    envelope,
+                )?);
+            }
+            self.last_plan = Some((extent.clone(), is_echo));
+        }
+        self.taken.push(extent);
+        Ok(true)
+    }
+
+    /// Whether the rest of the line is the last plan, or its start. A runner escapes `%` and line breaks there.
+    fn repeats_last_plan(&self, start: usize) -> bool {
+        let Some((last, _)) = &self.last_plan else {
+            return false;
+        };
+        let line = self.text[start..next_line(self.text, start)]
+            .replace("%0D", "\r")
+            .replace("%0A", "\n")
+            .replace("%25", "%");
+        self.text[last.clone()].starts_with(line.trim_end())
+    }
+
+    /// Refuses a file with a piece of a plan outside its documents. Returns whether there is any other text.
+    fn check_leftovers(&self) -> Result<bool, Error> {
+        let (mut start, mut has_text) = (0, false);
+        for taken in self
+            .taken
+            .iter()
+            .chain([&(self.text.len()..self.text.len())])
+        {
+            let leftover = &self.text[start..taken.start];
+            if let Some(offset) = plan_key_in(leftover) {
+                return Err(Error::PartOfAPlan(line_at(self.text, start + offset)));
+            }
+            has_text |= !leftover.trim().is_empty();
+            start = taken.end;
+        }
+        Ok(has_text)
+    }
+}
+
+/// What stands before `start` in its line, and after `since`.
+fn lead(text: &str, since: usize, start: usize) -> &str {
+    let lead = (since.max(start.saturating_sub(LONGEST_LEAD))..=start)
+        .find_map(|from| text.get(from..start));
+    lead.unwrap_or_default()
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+}
+
+/// Where the text has one of a plan's keys, in quotes that may be escaped.
+fn plan_key_in(text: &str) -> Option<usize> {
+    static KEYS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::new(PLAN_KEYS.iter().chain(&["actions", "errored"]))
+            .expect("a few short patterns always fit")
+    });
+    let is_key = |found: &aho_corasick::Match| {
+        let Some(rest) = text[found.end()..]
+            .trim_start_matches('\\')
+            .strip_prefix("\":")
+        else {
+            return false;
+        };
+        let value = rest.trim_start_matches([' ', '\r', '\n', '[', '\\', '"']);
+        // Other JSON has these two as well.
+        match &text[found.range()] {
+            "actions" => ["create", "update", "delete", "forget", "no-op"]
+                .iter()
+                .any(|action| {
+                    value
+                        .strip_prefix(action)
+                        .is_some_and(|end| end.starts_with(['"', '\\']))
+                }),
+            "errored" => value.starts_with("false}") || value.starts_with("true}"),
+            _ => true,
+        }
+    };
+    KEYS.find_iter(text).find(is_key).map(|found| found.start())
+}
+
+fn line_at(text: &str, position: usize) -> usize {
+    text[..position].matches('\n').count() + 1
 }
 
 /// With the skeleton that it borrows from, and its end in the text.

@@ -6,4 +6,4 @@ mod plan;
 mod timestamps;
 
 pub(crate) use documents::{Contents, read};
-pub(crate) use plan::{Change, LOG_MASK, Plan, UNDECODED};
+pub(crate) use plan::{Change, LOG_MASK, Plan, UNDECODED, expressions_of, is_configured};

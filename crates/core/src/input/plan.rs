@@ -45,7 +45,9 @@ pub(crate) struct SecretSources {
     /// For each module, its variables and the arguments that it is called with.
     pub modules: Vec<(Span, Span)>,
     pub providers: Span,
-    pub data_sources: Vec<(String, RawSide)>,
+    /// Data sources and resources that no change lists, each with its type.
+    pub state: Vec<(String, RawSide)>,
+    pub sensitive_outputs: Vec<Span>,
 }
 
 #[derive(Clone, Default)]
@@ -78,6 +80,12 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// Whether the refresh found the object gone.
+    pub fn was_deleted_outside(&self) -> bool {
+        self.drift
+            .as_ref()
+            .is_some_and(|drift| drift.after.value.is_empty() && !drift.before.value.is_empty())
+    }
     /// The action, with a move or an import told from a no-op.
     pub fn shown_action(&self) -> Action {
         match self.action {
@@ -176,4 +184,26 @@ impl Plan {
     pub fn reports_drift(&self) -> bool {
         self.lists_drift || !self.is_before([0, 15, 4])
     }
+}
+
+/// Of the expressions of a type's blocks, those that this block may come from.
+pub(crate) fn expressions_of<'e, 'a>(
+    candidates: impl IntoIterator<Item = &'e Value<'a>>,
+    block: &Value,
+) -> Vec<&'e Value<'a>> {
+    let may_be = |candidate: &&Value| {
+        candidate
+            .get("name")
+            .member("constant_value")
+            .is_none_or(|name| name == block.get("name"))
+    };
+    candidates.into_iter().filter(may_be).collect()
+}
+
+/// Whether these expressions of a block set the argument. The provider takes a constant `""` for unset.
+pub(crate) fn is_configured(expressions: &Value, argument: &str) -> bool {
+    let is_blank = |constant: &Value| constant.is_null() || constant.is_empty();
+    expressions
+        .member(argument)
+        .is_some_and(|expression| !expression.member("constant_value").is_some_and(is_blank))
 }

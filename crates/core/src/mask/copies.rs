@@ -1,172 +1,168 @@
-//! The secrets of a plan, gathered so that unmarked copies of them can be found.
+//! How a copy of a known secret is found: in any letter case, in part, or in base64.
+//!
+//! Each secret gives a few patterns, which are looked up by their first eight bytes. An automaton
+//! would take seconds to build for a plan with thousands of secrets.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use foldhash::HashSet;
+use std::ops::Range;
 
-use super::rules::Rules;
-use super::{names, shapes};
-use crate::input::Plan;
-use crate::model::Error;
-use crate::model::value::{Secrecy, Value, hash};
-use crate::schema::{Field, Schemas};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use foldhash::{HashMap, HashSet};
+
+use super::{looks, shapes};
+use crate::model::value::hash;
 
 /// A shorter match could be an accident.
-const SHORTEST_COPY: usize = 8;
-/// The same, for a value that is hidden only because its whole map or list is.
-const SHORTEST_COVERED_COPY: usize = 16;
+pub(super) const SHORTEST_COPY: usize = 8;
 /// Enough of a long secret to know it by.
-const LONGEST_PATTERN: usize = 64;
+const LONGEST_PATTERN: usize = 96;
+/// Of its base64 form.
+const LONGEST_ENCODED: usize = 18;
+/// This much of a generated secret is no accident.
+const FRAGMENT: usize = 12;
+/// How much of a secret is cut into fragments.
+const LONGEST_FRAGMENTED: usize = 4_096;
 
-#[derive(Default)]
-pub(crate) struct Secrets {
-    finder: Option<AhoCorasick>,
-    short: HashSet<u64>,
-}
-
-impl Secrets {
-    /// Reads every value of the plans, so it also refuses those that cannot be read.
-    pub fn gather<'p>(
-        plans: impl IntoIterator<Item = &'p Plan>,
-        schemas: &Schemas,
-    ) -> Result<Self, Error> {
-        let mut harvest = Harvest::default();
-        for plan in plans {
-            harvest
-                .plan(plan, schemas)
-                .map_err(|error| error.in_file(&plan.name))?;
-        }
-        if harvest.long.is_empty() {
-            return Ok(Self {
-                finder: None,
-                short: harvest.short,
-            });
-        }
-        let kind = (harvest.long.len() > 100).then_some(AhoCorasickKind::ContiguousNFA);
-        let finder = AhoCorasick::builder()
-            .kind(kind)
-            .build(&harvest.long)
-            .map_err(|_| Error::TooLarge)?;
-        Ok(Self {
-            finder: Some(finder),
-            short: harvest.short,
-        })
-    }
-
-    pub(super) fn occur_in(&self, text: &str) -> bool {
-        text.len() >= SHORTEST_COPY
-            && self
-                .finder
-                .as_ref()
-                .is_some_and(|finder| finder.is_match(text))
-    }
-
-    pub(super) fn include_short(&self, text: &str) -> bool {
-        self.short.contains(&hash(text))
-    }
-
-    /// Whether a name, key or message holds a secret or looks as if it did.
-    pub fn taint(&self, text: &str) -> bool {
-        self.occur_in(text) || shapes::secret_parts(text).next().is_some()
-    }
+/// How much of a text a match gives away.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Extent {
+    Match,
+    /// The pattern stands for a document or several lines.
+    WholeText,
 }
 
 #[derive(Default)]
-pub(super) struct Harvest {
-    long: HashSet<Vec<u8>>,
-    short: HashSet<u64>,
+pub(super) struct Copies {
+    /// In lower case.
+    patterns: HashMap<Vec<u8>, Extent>,
+    /// For each start of a pattern, a bit for each length that such patterns have.
+    lengths: HashMap<u64, u128>,
+    exact: HashSet<u64>,
 }
 
-impl Harvest {
+/// The first bytes, made alike for both letter cases.
+fn start_of(bytes: &[u8]) -> Option<u64> {
+    Some(u64::from_le_bytes(*bytes.first_chunk::<SHORTEST_COPY>()?) | 0x2020_2020_2020_2020)
+}
+
+impl Copies {
     pub fn add(&mut self, secret: &str) {
         let secret = secret.trim();
-        if secret.len() < SHORTEST_COPY {
-            self.short.insert(hash(secret));
+        if !self.exact.insert(hash(secret)) || secret.len() < SHORTEST_COPY {
             return;
         }
-        let pattern = &secret.as_bytes()[..secret.len().min(LONGEST_PATTERN)];
-        if !self.long.contains(pattern) {
-            self.long.insert(pattern.to_vec());
-        }
-    }
-
-    /// Takes the members of a map or list that is secret as a whole. A set of blocks is marked as a
-    /// whole for the sake of one value, so its others are no secrets elsewhere.
-    pub fn add_members(&mut self, collection: &Value) {
-        for member in collection.children().filter_map(Value::reveal) {
-            if member.as_str().len() >= SHORTEST_COVERED_COPY {
-                self.add(member.as_str());
-            }
-        }
-    }
-
-    fn add_all(&mut self, value: &Value) {
-        if let Some(scalar) = value.reveal() {
-            self.add(scalar.as_str());
-        }
-        for child in value.children() {
-            self.add_all(child);
-        }
-    }
-
-    fn search(&mut self, mut value: Value, field: &Field) {
-        Rules::harvesting(self).apply(&mut value, field);
-    }
-
-    fn variable(&mut self, name: &str, declaration: &Value, value: &Value) {
-        if declaration.get("sensitive").is_set() || names::says(name) == names::Says::Secret {
-            self.add_all(value);
-        }
-        let mut value = value.clone();
-        if declaration.get("sensitive").is_set() {
-            value.hide(Secrecy::Secret);
-        }
-        self.search(value, Field::plain());
-    }
-
-    fn plan(&mut self, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
-        let sources = &plan.sources;
-        let declared = plan.value(&sources.root_variables)?;
-        for (name, given) in plan.value(&sources.variable_values)?.members() {
-            self.variable(name, declared.get(name), given.get("value"));
-        }
-        for (variables, arguments) in sources
-            .modules
-            .iter()
-            .filter(|(variables, _)| !variables.is_empty())
+        let bytes = secret.as_bytes();
+        if secret.contains('\n') || (secret.starts_with(['{', '[']) && secret.ends_with(['}', ']']))
         {
-            let arguments = plan.value(arguments)?;
-            for (name, declaration) in plan.value(variables)?.members() {
-                self.variable(name, declaration, declaration.get("default"));
-                self.variable(name, declaration, arguments.get(name).get("constant_value"));
-            }
+            // Documents of one kind all start and end alike.
+            let start = bytes.len().saturating_sub(LONGEST_PATTERN) / 2;
+            self.add_pattern(&bytes[start..], Extent::WholeText);
+        } else {
+            self.add_pattern(bytes, Extent::Match);
         }
-        for provider in plan.value(&sources.providers)?.children() {
-            for (name, expression) in provider.get("expressions").members() {
-                self.variable(name, &Value::default(), expression.get("constant_value"));
-            }
-        }
-        for (resource_type, side) in &sources.data_sources {
-            self.search(plan.marked(side)?, &schemas.of(resource_type).root);
-        }
-        for change in &plan.changes {
-            let schema = schemas.of(&change.resource_type);
-            let drift = change
-                .drift
+        // The host in a connection string is no secret, so only generated words are cut up.
+        let has_structure = secret.contains(char::is_whitespace)
+            || secret.contains("://")
+            || secret.starts_with(['{', '[', '/'])
+            || looks::is_reference(secret)
+            || shapes::find(secret)
                 .iter()
-                .flat_map(|drift| [&drift.before, &drift.after]);
-            let sides: Vec<_> = [&change.sides.before, &change.sides.after]
-                .into_iter()
-                .chain(drift)
-                .collect();
-            for (position, side) in sides.iter().enumerate() {
-                if !sides[..position]
-                    .iter()
-                    .any(|earlier| plan.are_identical(earlier, side))
-                {
-                    self.search(plan.object(change, side)?, &schema.root);
+                .any(|part| part.len() < secret.len());
+        if has_structure {
+            let words = secret.split(|c: char| c.is_whitespace() || ";,:\"'".contains(c));
+            for word in words
+                .filter(|word| looks::is_key_like(word))
+                .take(LONGEST_FRAGMENTED / 64)
+            {
+                self.add_fragments(word.as_bytes(), FRAGMENT * 2);
+            }
+        } else {
+            self.add_fragments(bytes, FRAGMENT / 3);
+            // A secret of plain words has no telling fragment, but most of it is telling.
+            let most = bytes.len() * 3 / 4;
+            if (20..LONGEST_PATTERN).contains(&most) && !looks::is_generated(bytes) {
+                self.add_pattern(&bytes[..most], Extent::Match);
+                self.add_pattern(&bytes[bytes.len() - most..], Extent::Match);
+            }
+        }
+    }
+
+    /// A text that is a secret only where it stands whole, as a block's name.
+    pub fn add_name(&mut self, name: &str) {
+        self.exact.insert(hash((name, "name")));
+    }
+
+    fn add_pattern(&mut self, bytes: &[u8], extent: Extent) {
+        self.insert(bytes, extent);
+        // Base64 takes three bytes at a time, so inside a longer text a secret has three forms.
+        let longest = if extent == Extent::Match {
+            LONGEST_ENCODED
+        } else {
+            LONGEST_PATTERN
+        };
+        let start = bytes.len().min(LONGEST_PATTERN).saturating_sub(longest + 2) / 2;
+        for rest in (start..start + 3).map(|skipped| &bytes[skipped..]) {
+            let encoded = STANDARD_NO_PAD.encode(&rest[..rest.len().min(longest) / 3 * 3]);
+            self.insert(
+                encoded.replace('+', "-").replace('/', "_").as_bytes(),
+                extent,
+            );
+            self.insert(encoded.as_bytes(), extent);
+        }
+    }
+
+    fn add_fragments(&mut self, secret: &[u8], first_step: usize) {
+        for part in looks::without_guids(&secret[..secret.len().min(LONGEST_FRAGMENTED)]) {
+            let starts = (0..LONGEST_PATTERN)
+                .step_by(first_step)
+                .chain((LONGEST_PATTERN..).step_by(32));
+            for fragment in starts.map_while(|start| part.get(start..start + FRAGMENT)) {
+                if looks::is_generated(fragment) {
+                    self.insert(fragment, Extent::Match);
                 }
             }
         }
-        Ok(())
+    }
+
+    fn insert(&mut self, pattern: &[u8], extent: Extent) {
+        let pattern = &pattern[..pattern.len().min(LONGEST_PATTERN)];
+        let Some(start) = start_of(pattern) else {
+            return;
+        };
+        *self.lengths.entry(start).or_default() |= 1 << pattern.len();
+        let known = self
+            .patterns
+            .entry(pattern.to_ascii_lowercase())
+            .or_insert(extent);
+        *known = extent.max(*known);
+    }
+
+    /// Where the text holds a copy.
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        if self.patterns.is_empty() {
+            return found;
+        }
+        for (position, window) in text.as_bytes().windows(SHORTEST_COPY).enumerate() {
+            let Some(lengths) = start_of(window).and_then(|start| self.lengths.get(&start)) else {
+                continue;
+            };
+            let rest = text.as_bytes()[position..text.len().min(position + LONGEST_PATTERN)]
+                .to_ascii_lowercase();
+            for length in (SHORTEST_COPY..=rest.len()).filter(|length| lengths & (1 << length) != 0)
+            {
+                match self.patterns.get(&rest[..length]) {
+                    Some(Extent::WholeText) => return Vec::from_iter(Some(0..text.len())),
+                    Some(Extent::Match) => found.push(position..position + length),
+                    None => {}
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether the text is a secret however short, or the key of a secret map.
+    pub fn is_exactly(&self, text: &str) -> bool {
+        self.exact.contains(&hash(text)) || self.exact.contains(&hash((text, "name")))
     }
 }

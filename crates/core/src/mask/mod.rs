@@ -1,172 +1,22 @@
 //! Decides what may be shown. After [`conceal`], every later stage can print whatever is open.
+//!
+//! `sources` says where secrets come from, `names`, `looks` and `shapes` what one looks like, and
+//! `copies` and `text` how a copy is found. The words and shapes are in `data/masking.txt`.
 
+mod conceal;
 mod copies;
+mod lines;
+mod looks;
 mod names;
-mod rules;
+mod secrets;
 mod shapes;
+mod sources;
+mod text;
 mod versions;
+mod vocabulary;
 
-use foldhash::{HashMap, HashSet};
-
-pub(crate) use copies::Secrets;
-
-use crate::model::address;
-use crate::model::value::{Secrecy, Value};
-use crate::model::words::MASKED;
-use crate::schema::Field;
-use rules::Rules;
+pub(crate) use conceal::{conceal, is_public_key};
+pub(crate) use lines::masked_lines;
+pub(crate) use secrets::Secrets;
+pub(crate) use sources::DOCUMENT_LEVELS;
 pub(crate) use versions::Versions;
-
-/// Masks the versions of one object. What is masked in one is masked in all.
-pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
-    for version in versions.iter_mut() {
-        Rules::masking(secrets).apply(version, field);
-    }
-    reconcile(versions, field, secrets);
-}
-
-/// A `for_each` key can be a copy of a secret.
-pub(crate) fn safe_address(address: &str, secrets: &Secrets) -> String {
-    address::map_keys(address, |key| {
-        if secrets.taint(key) {
-            format!("[{MASKED}]")
-        } else {
-            key.to_owned()
-        }
-    })
-}
-
-/// Evens out the marks between versions, and shows the names of blocks that give nothing away.
-fn reconcile(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
-    if let Some((first, others)) = versions.split_first_mut() {
-        // The first gathers the marks of all, and carries them back to those that it met too early.
-        for other in others.iter_mut().rev() {
-            share_marks(first, other, field);
-        }
-        for other in others.iter_mut().skip(1) {
-            share_marks(first, other, field);
-        }
-    }
-    let is_harmless = |key: &Value, schema_explains| {
-        schema_explains
-            && !key
-                .sealed()
-                .is_some_and(|key| key.satisfies(|key| secrets.include_short(key)))
-    };
-    let (mut has_covered_keys, mut doubtful) = (false, HashSet::default());
-    for version in versions.iter_mut() {
-        each_covered_key(version, field, &mut |key, schema_explains| {
-            has_covered_keys = true;
-            if !is_harmless(key, schema_explains) {
-                doubtful.insert(key.scalar_hash());
-            }
-        });
-    }
-    if !has_covered_keys {
-        return;
-    }
-    let mut public = HashSet::default();
-    if !doubtful.is_empty() {
-        for version in versions.iter() {
-            find_open(version, &doubtful, &mut public);
-        }
-    }
-    for version in versions.iter_mut() {
-        each_covered_key(version, field, &mut |key, schema_explains| {
-            if is_harmless(key, schema_explains) || public.contains(&key.scalar_hash()) {
-                key.uncover();
-            }
-        });
-    }
-}
-
-/// Whether a key of this object may be shown, given whether the schema or its place says that
-/// the object is a block.
-pub(crate) fn is_public_key(key: &str, object: &Value, is_block: bool, secrets: &Secrets) -> bool {
-    let is_attribute_name = is_block
-        && key
-            .bytes()
-            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-    if is_attribute_name {
-        !secrets.occur_in(key)
-    } else {
-        (object.is_open() || names::is_well_known_key(key)) && !secrets.taint(key)
-    }
-}
-
-fn share_marks(one: &mut Value, other: &mut Value, field: &Field) {
-    let secrecy = one.secrecy().max(other.secrecy());
-    one.hide(secrecy);
-    other.hide(secrecy);
-    for (name, member) in one.members_mut() {
-        if let Some(counterpart) = other.member_mut(name) {
-            share_marks(member, counterpart, field.field(name));
-        }
-    }
-    let has_marks = |list: &Value| list.any(&|part| !part.is_open());
-    if one.items().is_empty() || other.items().is_empty() || !(has_marks(one) || has_marks(other)) {
-        return;
-    }
-    let key = field.key_of(one.items().iter());
-    let identity = |item: &Value| key.map_or(item, |key| item.get(key)).scalar_hash();
-    let positions: HashMap<u64, usize> = other
-        .items()
-        .iter()
-        .enumerate()
-        .map(|(at, item)| (identity(item), at))
-        .collect();
-    for (at, item) in one.items_mut().iter_mut().enumerate() {
-        let same = positions
-            .get(&identity(item))
-            .copied()
-            .filter(|_| key.is_some() || !item.is_collection());
-        for at in same
-            .into_iter()
-            .chain(Some(at).filter(|at| key.is_none() && same != Some(*at)))
-        {
-            if let Some(counterpart) = other.items_mut().get_mut(at) {
-                share_marks(item, counterpart, field);
-            }
-        }
-    }
-}
-
-/// Visits the key of each block that is hidden only because its whole collection is, and says
-/// whether a sensitive attribute in the schema explains that.
-fn each_covered_key(value: &mut Value, field: &Field, visit: &mut impl FnMut(&mut Value, bool)) {
-    if value.secrecy() >= Secrecy::Covered
-        && let Some(key) = field.key_of(value.items().iter())
-    {
-        let schema_explains =
-            value.secrecy() == Secrecy::Secret && !field.sensitive && field.has_sensitive_field();
-        let keys = value
-            .items_mut()
-            .iter_mut()
-            .filter_map(|item| item.member_mut(key));
-        for key in keys.filter(|key| key.secrecy() == Secrecy::Covered) {
-            visit(key, schema_explains);
-        }
-    }
-    for item in value
-        .items_mut()
-        .iter_mut()
-        .filter(|item| item.is_collection())
-    {
-        each_covered_key(item, field, visit);
-    }
-    for (name, member) in value
-        .members_mut()
-        .filter(|(_, member)| member.is_collection())
-    {
-        each_covered_key(member, field.field(name), visit);
-    }
-}
-
-fn find_open(value: &Value, wanted: &HashSet<u64>, found: &mut HashSet<u64>) {
-    if value.text().is_some() && wanted.contains(&value.scalar_hash()) {
-        found.insert(value.scalar_hash());
-    }
-    for child in value.children() {
-        find_open(child, wanted, found);
-    }
-}

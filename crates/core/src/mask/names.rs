@@ -1,125 +1,179 @@
-//! Names that say that their value is a secret.
+//! What a name says about its value.
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::AhoCorasick;
 
-const WORDS: [&str; 6] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "credential",
-];
-const PHRASES: [(&str, &str); 8] = [
-    ("access", "key"),
-    ("account", "key"),
-    ("api", "key"),
-    ("private", "key"),
-    ("subscription", "key"),
-    ("instrumentation", "key"),
-    ("connection", "string"),
-    ("conn", "string"),
-];
-/// Last words of names that only point at a secret, or describe one.
-const POINTERS: [&str; 8] = [
-    "id",
-    "ids",
-    "name",
-    "names",
-    "arn",
-    "arns",
-    "type",
-    "permissions",
-];
+use super::vocabulary::{finder, listed};
 
-/// Every spelling of the words and phrases.
-pub(super) fn spellings() -> impl Iterator<Item = String> {
-    let phrases = PHRASES.iter().flat_map(|(first, second)| {
-        ["", "_", "-", " ", "."].map(|gap| format!("{first}{gap}{second}"))
-    });
-    WORDS.map(String::from).into_iter().chain(phrases)
-}
-
-pub(super) fn finder(patterns: impl Iterator<Item = String>) -> AhoCorasick {
-    let mut builder = AhoCorasick::builder();
-    builder
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
-        .prefilter(false);
-    builder
-        .build(patterns)
-        .expect("a few short patterns always fit")
-}
-
-static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| finder(spellings()));
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Later variants say more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Says {
-    /// `key_vault_secret_id`
-    Pointer,
     Nothing,
-    /// `token_endpoint`
-    MaybeSecret,
+    /// `stripe_key`: a secret if the value looks like one.
+    SomeKey,
+    /// `DB_PASS`, `password_for_replica`
+    LikelySecret,
     /// `admin_password`
     Secret,
 }
 
+/// A name that says anything holds one of these.
+pub(super) fn stems() -> impl Iterator<Item = &'static str> {
+    listed("secret-word")
+        .iter()
+        .chain(listed("weak-ending"))
+        .copied()
+        .chain(["key", "conn"])
+}
+
 pub(super) fn says(name: &str) -> Says {
-    if POINTERS.iter().any(|pointer| ends_with_word(name, pointer)) {
-        return Says::Pointer;
+    static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| finder(stems()));
+    if !STEMS.is_match(name) {
+        return Says::Nothing;
     }
-    match FINDER.find_iter(name).last() {
-        Some(found) if matches!(&name[found.end()..], "" | "s" | "S") => Says::Secret,
-        Some(_) => Says::MaybeSecret,
-        None if ends_with_word(name, "pwd") || name.eq_ignore_ascii_case("authorization") => {
-            Says::MaybeSecret
-        }
-        None => Says::Nothing,
+    let mut words = words(without_host(name));
+    words.retain(|word| {
+        !word.starts_with(|c: char| c.is_ascii_digit()) && !is_in("harmless-word", word)
+    });
+    while words.len() > 1
+        && ends_in("value-word", &words)
+        && !ends_with_any(&words.concat(), "secret-phrase")
+    {
+        words.pop();
+    }
+    let joined = words.concat();
+    let singular = joined.strip_suffix('s').unwrap_or(&joined);
+    let is_key_of_kind = |before: &str| ends_with_any(before, "key-kind");
+    let mut phrases = listed("secret-word").iter().chain(listed("secret-phrase"));
+
+    if ends_in("pointer-word", &words) || ends_with_any(&joined, "harmless-ending") {
+        Says::Nothing
+    } else if ends_in("weak-ending", &words) {
+        Says::LikelySecret
+    } else if phrases.clone().any(|phrase| singular.ends_with(phrase)) {
+        Says::Secret
+    } else if phrases.any(|phrase| joined.contains(phrase))
+        || joined
+            .match_indices("key")
+            .any(|(at, _)| is_key_of_kind(&joined[..at]) && !joined[at..].starts_with("keyvault"))
+    {
+        Says::LikelySecret
+    } else if words.len() > 1 && singular.ends_with("key") {
+        Says::SomeKey
+    } else {
+        Says::Nothing
     }
 }
 
-/// Whether the name's last word is that one, in snake, kebab or camel case.
-fn ends_with_word(name: &str, word: &str) -> bool {
-    let Some((rest, last)) = name
-        .len()
-        .checked_sub(word.len())
-        .map(|at| name.as_bytes().split_at(at))
-    else {
-        return false;
-    };
-    let is_own_word = |before: &u8| {
-        !before.is_ascii_alphanumeric()
-            || (before.is_ascii_lowercase() && last[0].is_ascii_uppercase())
-    };
-    last.eq_ignore_ascii_case(word.as_bytes()) && rest.last().is_none_or(is_own_word)
+/// Whether the name only points at something or describes it, as `key_vault_secret_id` does.
+pub(super) fn is_pointer(name: &str) -> bool {
+    ends_in("pointer-word", &words(name))
 }
 
-/// The words after that directive in `data/masking.txt`.
-fn listed(directive: &str) -> Vec<&'static str> {
-    let lines = include_str!("../../data/masking.txt")
-        .lines()
-        .filter_map(|line| line.split_once(' '));
-    lines
-        .filter(|(first, _)| *first == directive)
-        .flat_map(|(_, words)| words.split(' '))
-        .collect()
+/// Whether a sibling can name this member, as in an environment variable or a header.
+pub(super) fn is_value_of_pair(name: &str) -> bool {
+    ["value", "values"]
+        .iter()
+        .any(|ending| ends_with(name, ending))
 }
 
-/// Whether the values of this map are masked, apart from those of harmless keys.
-pub(super) fn is_settings_map(name: &str) -> bool {
-    static MAPS: LazyLock<Vec<&str>> = LazyLock::new(|| listed("settings-map"));
-    MAPS.contains(&name)
-}
-
-pub(super) fn is_harmless_setting(key: &str) -> bool {
-    static HARMLESS: LazyLock<Vec<&str>> = LazyLock::new(|| listed("harmless-setting"));
-    HARMLESS.contains(&key)
+/// Whether this member can be such a sibling.
+pub(super) fn is_name_of_pair(name: &str) -> bool {
+    ["name", "key"].iter().any(|ending| ends_with(name, ending))
 }
 
 /// Keys that a cloud and its tools define, which give nothing away even in a masked map.
 pub(super) fn is_well_known_key(key: &str) -> bool {
-    static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| listed("well-known-key"));
-    is_harmless_setting(key) || KEYS.contains(&key)
+    is_in("harmless-setting", key) || is_in("well-known-key", key)
+}
+
+pub(super) fn is_in(list: &str, word: &str) -> bool {
+    listed(list).contains(&word)
+}
+
+fn ends_in(list: &str, words: &[String]) -> bool {
+    words.last().is_some_and(|last| is_in(list, last))
+}
+
+fn ends_with_any(text: &str, list: &str) -> bool {
+    listed(list).iter().any(|ending| text.ends_with(ending))
+}
+
+fn ends_with(name: &str, ending: &str) -> bool {
+    let tail = name
+        .len()
+        .checked_sub(ending.len())
+        .map(|start| &name.as_bytes()[start..]);
+    tail.is_some_and(|tail| tail.eq_ignore_ascii_case(ending.as_bytes()))
+}
+
+/// In `token.example.com:sub` and `secrets.example.io/role`, the host only says whose name it is.
+fn without_host(name: &str) -> &str {
+    let is_host = |lead: &str| {
+        [".com", ".io", ".net", ".org", ".sh", ".dev"]
+            .iter()
+            .any(|end| lead.ends_with(end))
+    };
+    match name.split_once([':', '/']) {
+        Some((lead, rest)) if is_host(lead) => rest,
+        _ => name,
+    }
+}
+
+/// In lower case. Snake, kebab and camel case all work.
+fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for character in name.chars() {
+        let starts_word = !previous.is_alphanumeric()
+            || (previous.is_lowercase() && character.is_uppercase())
+            || (previous.is_ascii_digit() && character.is_alphabetic())
+            || (character.is_ascii_digit()
+                && previous.is_alphabetic()
+                && !words
+                    .last()
+                    .is_some_and(|word| word == "base" || word == "b"));
+        if character.is_alphanumeric() {
+            match words.last_mut() {
+                Some(word) if !starts_word => word.push(character.to_ascii_lowercase()),
+                _ => words.push(character.to_ascii_lowercase().to_string()),
+            }
+        }
+        previous = character;
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(names: &str, expected: Says) {
+        for name in names.split(' ') {
+            assert_eq!(says(name), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_name_is_judged_by_its_words() {
+        check(
+            "admin_password dbpassword clientSecret secrets password2 secret_string ConnectionStrings",
+            Says::Secret,
+        );
+        check(
+            "DB_PASS SIGNING_KEY primaryKey APIKEY private_key_pem ConnectionStrings:Main X-Api-Key",
+            Says::LikelySecret,
+        );
+        check("STRIPE_KEY", Says::SomeKey);
+        check(
+            "BYPASS_CACHE SSL_PASSTHROUGH compass key http_tokens password_encryption secret_name",
+            Says::Nothing,
+        );
+        check(
+            "token.actions.githubusercontent.com:sub secretsmanager:ResourceTag/team PARTITION_KEY",
+            Says::Nothing,
+        );
+    }
 }

@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::rules::is_labelled;
-use super::{Secrets, conceal};
+use super::conceal::{conceal, mark_repeats, reconcile};
+use super::names::is_value_of_pair;
+use super::secrets::Secrets;
 use crate::input::{Change, Plan};
 use crate::model::value::{Value, aligned};
 use crate::model::{Action, Error};
@@ -15,8 +16,10 @@ pub(crate) struct Versions<'p> {
     pub planned: Value<'p>,
     /// The last saved state, if it differs from `before`.
     pub saved: Option<Saved<'p>>,
-    /// The attributes whose sensitive marks the plan changes, before masking evened them out.
-    pub marks_changed: Vec<String>,
+    /// The attributes that only gain a sensitive mark, if the plan changes nothing else.
+    pub newly_sensitive: Vec<String>,
+    /// The attributes in which a value stays the same and loses its mark.
+    pub no_longer_sensitive: Vec<String>,
 }
 
 /// A saved state without the collections that did not drift, which are most of a large one.
@@ -31,7 +34,7 @@ impl<'p> Saved<'p> {
             let is_same = |(old, new): (&Value, &Value)| {
                 old.is_collection() && old == new && !marks_differ(old, new)
             };
-            is_labelled(name) || !old.zip(new).is_some_and(is_same)
+            is_value_of_pair(name) || !old.zip(new).is_some_and(is_same)
         };
         // A name can stand twice, and is kept if either differs.
         let kept: HashSet<&str> = aligned(&object, refreshed)
@@ -66,6 +69,20 @@ fn marks_differ(one: &Value, other: &Value) -> bool {
             .any(|(one, other)| marks_differ(one, other))
 }
 
+fn loses_mark(old: &Value, new: &Value) -> bool {
+    if old.is_object() {
+        aligned(old, new)
+            .any(|(_, old, new)| old.zip(new).is_some_and(|(old, new)| loses_mark(old, new)))
+    } else if old.is_list() {
+        old.items()
+            .iter()
+            .zip(new.items())
+            .any(|(old, new)| loses_mark(old, new))
+    } else {
+        old.is_hidden() && new.is_open() && old.is_set() && old == new
+    }
+}
+
 impl<'p> Versions<'p> {
     pub fn read(
         plan: &'p Plan,
@@ -89,18 +106,20 @@ impl<'p> Versions<'p> {
         } else {
             plan.object(change, after_side)?
         };
-        let has_other_marks = |old: Option<&Value>, new: Option<&Value>| {
-            old.zip(new)
-                .is_some_and(|(old, new)| marks_differ(old, new))
-        };
-        let marks_changed = if change.action == Action::Update && before == planned {
-            aligned(&before, &planned)
-                .filter(|(_, old, new)| has_other_marks(*old, *new))
-                .map(|(name, ..)| name.to_owned())
-                .collect()
-        } else {
-            Vec::new()
-        };
+        let (mut newly_sensitive, mut no_longer_sensitive) = (Vec::new(), Vec::new());
+        if change.action == Action::Update {
+            let is_same = before == planned;
+            for (name, old, new) in aligned(&before, &planned) {
+                let (Some(old), Some(new)) = (old, new) else {
+                    continue;
+                };
+                if loses_mark(old, new) {
+                    no_longer_sensitive.push(name.to_owned());
+                } else if is_same && marks_differ(old, new) {
+                    newly_sensitive.push(name.to_owned());
+                }
+            }
+        }
         let mut versions = vec![&mut before];
         if !is_copy {
             versions.push(&mut planned);
@@ -109,6 +128,12 @@ impl<'p> Versions<'p> {
             versions.push(&mut saved.object);
         }
         conceal(&mut versions, field, secrets);
+        if field.has_repeats() {
+            for version in &mut versions {
+                mark_repeats(version, field);
+            }
+            reconcile(&mut versions, field, secrets);
+        }
         if is_copy {
             planned = before.clone();
         }
@@ -116,7 +141,8 @@ impl<'p> Versions<'p> {
             before,
             planned,
             saved,
-            marks_changed,
+            newly_sensitive,
+            no_longer_sensitive,
         })
     }
 }

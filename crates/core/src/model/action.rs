@@ -40,6 +40,7 @@ pub enum Action {
     Forget,
     Invoke,
     #[default]
+    #[serde(other)]
     Unknown,
 }
 

@@ -24,6 +24,18 @@ pub(crate) fn map_keys(address: &str, mut replace: impl FnMut(&str) -> String) -
             .unwrap_or_default()
 }
 
+/// Its instance keys, each with its brackets.
+pub(crate) fn keys(address: &str) -> Vec<String> {
+    let mut keys = Vec::new();
+    if address.contains('[') {
+        map_keys(address, |key| {
+            keys.push(key.to_owned());
+            String::new()
+        });
+    }
+    keys
+}
+
 /// The address of the block in the configuration that all instances share.
 pub(crate) fn without_keys(address: &str) -> String {
     map_keys(address, |_| String::new())
@@ -35,4 +47,31 @@ pub(crate) fn resource_type(address: &str) -> String {
         .nth(1)
         .unwrap_or_default()
         .to_owned()
+}
+
+/// The module instance that it is in, which is empty at the root, and the rest.
+pub(crate) fn split_module(address: &str) -> (&str, &str) {
+    let mut rest = address;
+    while let Some(inner) = rest.strip_prefix("module.") {
+        let name = inner.find(['.', '[']).unwrap_or(inner.len());
+        let key = if inner[name..].starts_with('[') {
+            keys(&inner[name..]).first().map_or(0, String::len)
+        } else {
+            0
+        };
+        let Some(after) = inner[name + key..].strip_prefix('.') else {
+            break;
+        };
+        rest = after;
+    }
+    (
+        address[..address.len() - rest.len()].trim_end_matches('.'),
+        rest,
+    )
+}
+
+/// Whether it is no data source or ephemeral resource.
+pub(crate) fn is_managed(address: &str) -> bool {
+    let (_, resource) = split_module(address);
+    !resource.starts_with("data.") && !resource.starts_with("ephemeral.")
 }

@@ -43,6 +43,11 @@ pub enum Error {
         "The provider tables could not be fetched, and secrets cannot be masked without them. Check your connection, and open the file again."
     )]
     NoTables,
+    /// A log holds a piece of a plan that cannot be read.
+    #[error(
+        "Line {0} holds part of a plan whose start is missing, or that a log has wrapped or quoted. Its changes would be left out. {MAKE_PLAN}"
+    )]
+    PartOfAPlan(usize),
     /// A saved report that was edited or damaged.
     #[error(
         "The saved report is damaged at line {line}, column {column}. Save it again from the plan."

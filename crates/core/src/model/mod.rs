@@ -21,7 +21,7 @@ pub use action::{Action, Verdict};
 pub use error::{Error, MAX_BYTES};
 pub use finding::{BlockRef, Finding, Severity};
 pub use ignoring::{Ignoring, Refusal, Suggestion};
-pub(crate) use path::{Path, Step};
+pub(crate) use path::{Path, PathSet, Step};
 pub use printed::Printed;
 pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
 pub use shape::Shape;

@@ -50,12 +50,6 @@ impl Path {
         self.0.first().and_then(Step::name).unwrap_or_default()
     }
 
-    /// Whether the other path is this one or lies inside it.
-    pub fn covers(&self, other: &Path) -> bool {
-        let same = |(a, b): (&Step, &Step)| a == b || (a.name().is_some() && a.name() == b.name());
-        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(same)
-    }
-
     pub fn find<'v, 'a>(&self, root: &'v Value<'a>) -> Option<&'v Value<'a>> {
         self.0.iter().try_fold(root, |value, step| match step {
             Step::Attribute(name) | Step::Key(name) => value.member(name),
@@ -85,5 +79,32 @@ impl fmt::Display for Path {
                 }
                 Step::Index(index) => write!(out, "[{index}]"),
             })
+    }
+}
+
+/// Paths, each of which stands for all that lies inside it too.
+#[derive(Default)]
+pub(crate) struct PathSet(foldhash::HashSet<Vec<Step>>);
+
+impl PathSet {
+    /// `.name` and `["name"]` lead to the same place.
+    fn plain(path: &Path) -> Vec<Step> {
+        path.0
+            .iter()
+            .map(|step| {
+                step.name()
+                    .map_or_else(|| step.clone(), |name| Step::Key(name.to_owned()))
+            })
+            .collect()
+    }
+
+    pub fn insert(&mut self, path: &Path) {
+        self.0.insert(Self::plain(path));
+    }
+
+    /// Whether the path is one of these or lies inside one.
+    pub fn covers(&self, path: &Path) -> bool {
+        let steps = Self::plain(path);
+        (0..=steps.len()).any(|length| self.0.contains(&steps[..length]))
     }
 }

@@ -10,7 +10,7 @@ use crate::model::words::verb;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fate {
-    /// No listener takes them any more.
+    /// No listener takes them any more, or their pool loses all its targets.
     Offline,
     /// They reach another backend or redirect.
     Moved,
@@ -23,6 +23,10 @@ pub enum Fate {
     New,
     /// The same targets, under another pool's name.
     Renamed,
+    /// One from a later release.
+    #[doc(hidden)]
+    #[serde(other)]
+    Other,
 }
 
 impl Fate {
@@ -31,7 +35,7 @@ impl Fate {
         match self {
             Self::Offline => "goes offline",
             Self::Moved => "moves",
-            Self::CannotTell => "cannot tell",
+            Self::CannotTell | Self::Other => "cannot tell",
             Self::Altered => "handled differently",
             Self::New => "new",
             Self::Renamed => "renamed",
@@ -43,7 +47,7 @@ impl Fate {
         match self {
             Self::Offline => Status::Removed,
             Self::Moved | Self::Altered => Status::Changed,
-            Self::CannotTell => Status::Unknown,
+            Self::CannotTell | Self::Other => Status::Unknown,
             Self::New => Status::Added,
             Self::Renamed => Status::Spurious,
         }
@@ -53,7 +57,7 @@ impl Fate {
         let predicate = match self {
             Self::Offline => verb(routes, "goes offline", "go offline"),
             Self::Moved => verb(routes, "moves", "move"),
-            Self::CannotTell => "cannot be told",
+            Self::CannotTell | Self::Other => "cannot be told",
             Self::Altered => verb(routes, "is handled differently", "are handled differently"),
             Self::New => verb(routes, "is new", "are new"),
             Self::Renamed => verb(routes, "has its pool renamed", "have their pool renamed"),

@@ -25,8 +25,14 @@ pub enum Shape {
     Values,
     /// A map's keys.
     Map,
-    /// The parts of the JSON in a string.
+    /// The parts of the JSON or YAML in a string, or the text that it encodes.
     Document,
+    /// The lines of a text that cannot be shown whole.
+    Lines,
+    /// One from a later release.
+    #[doc(hidden)]
+    #[serde(other)]
+    Other,
 }
 
 impl Shape {
@@ -39,7 +45,7 @@ impl Shape {
     pub(crate) fn is_group(self, sides: Sides<bool>) -> bool {
         match self {
             Self::List | Self::Set | Self::Map => true,
-            Self::Values | Self::Document => false,
+            Self::Values | Self::Document | Self::Lines => false,
             _ => sides.both(),
         }
     }

@@ -86,6 +86,16 @@ pub enum Reason {
     MirroredSetting,
     SensitivityOnly,
     SpuriousParts,
+    YamlFormatting,
+    OneOrMany,
+    SwitchedOff,
+    SameOnceExpanded,
+    Repeats,
+    NeverSent,
+    /// One from a later release.
+    #[doc(hidden)]
+    #[serde(other)]
+    Other,
 }
 
 impl Reason {
@@ -103,6 +113,13 @@ impl Reason {
             Self::MirroredSetting => "the provider already sets it from an argument",
             Self::SensitivityOnly => "only its sensitive mark changes",
             Self::SpuriousParts => "recreated only on paper",
+            Self::YamlFormatting => "the same YAML, written another way",
+            Self::OneOrMany => "one value and a list of it mean the same",
+            Self::SwitchedOff => "switched off and absent mean the same",
+            Self::SameOnceExpanded => "the same rules, split or joined another way",
+            Self::Repeats => "it only repeats another edit of this resource",
+            Self::NeverSent => "the provider does not send this",
+            Self::Other => "for a reason that a later release can name",
         }
     }
 }
@@ -122,6 +139,10 @@ pub enum Origin {
     Kept,
     /// In `drift`: an outside change that the plan overwrites.
     Undone,
+    /// One from a later release.
+    #[doc(hidden)]
+    #[serde(other)]
+    Other,
 }
 
 impl Origin {
@@ -133,6 +154,7 @@ impl Origin {
             Self::Both => "your edit, over an outside change",
             Self::Kept => "kept, as changed outside",
             Self::Undone => "overwritten by this plan",
+            Self::Other => "of an origin that a later release can name",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::value::Format;
 use super::{Origin, Reason, Shape, Sides, Status, Step};
 
 /// What a node is called among its siblings.
@@ -19,6 +20,8 @@ pub(crate) enum Name {
     Revealed(String),
     /// The resource itself, where it is no object.
     WholeObject,
+    /// The text that a value encodes.
+    Decoded,
 }
 
 impl Default for Name {
@@ -56,6 +59,7 @@ impl Name {
             Self::Repeated(text, occurrence) => format!("{text} ({occurrence})").into(),
             Self::Number(position) | Self::Masked(position) => format!("#{position}").into(),
             Self::WholeObject => "(whole object)".into(),
+            Self::Decoded => "(decoded)".into(),
         }
     }
 }
@@ -78,6 +82,20 @@ pub(crate) enum Leaf {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Note {
     OrderCounts,
+    /// No schema says whether it does.
+    OrderMayCount,
+    LineEndingsOnly,
+    LineEndingsToo,
+    IndentationOnly,
+    IndentationToo,
+    Decoded(Format),
+    EncodingOnly,
+    EncodingChanges,
+    /// Between JSON and YAML.
+    FormatChanges,
+    NoLongerSensitive,
+    /// The provider sends another value than the plan shows.
+    SentOtherwise,
     TypeChanges,
     FormattingOnly,
     /// Older providers have a list here.
@@ -94,6 +112,7 @@ pub(crate) enum Note {
 #[derive(Clone, Default)]
 pub(crate) struct DiffNode {
     pub name: Name,
+    pub label: Option<String>,
     pub status: Status,
     pub shape: Shape,
     pub values: Sides<Option<Leaf>>,
@@ -122,6 +141,17 @@ impl DiffNode {
             note: None,
             ..self
         }
+    }
+
+    /// Calls it spurious with all that differs inside it, keeping the sides that the plan has each on.
+    pub fn excuse_whole(&mut self, reason: Reason) {
+        self.edit_all(&mut |node| {
+            if node.differs() && node.status != Status::Spurious {
+                node.planned = Some(node.planned_status());
+                (node.status, node.reason, node.note) = (Status::Spurious, Some(reason), None);
+                (node.moved, node.origin) = (false, None);
+            }
+        });
     }
 
     /// What Terraform's plan has here, whatever it comes to.

@@ -7,6 +7,7 @@ use super::resource::Resource;
 use super::summary::PlanInfo;
 use crate::analyses::{Conclusions, PlanConclusions};
 use crate::input::Plan;
+use crate::model::value::Format;
 use crate::model::words::{MASKED, clipped, code};
 use crate::model::{Action, DiffNode, Leaf, Name, Note, Trees};
 
@@ -55,7 +56,9 @@ pub(crate) fn resource(plan: &Plan, conclusions: Conclusions, trees: Trees) -> R
         diff,
         drift: nodes(trees.drift),
     };
-    resource.headline = headline(&resource);
+    resource.headline = conclusions
+        .headline
+        .map_or_else(|| headline(&resource), str::to_owned);
     resource
 }
 
@@ -70,6 +73,7 @@ fn node(node: DiffNode) -> Node {
             Name::Own(text) => text,
             other => other.label().into_owned(),
         },
+        label: node.label,
         status: node.status,
         shape: node.shape,
         before: node.values.before.map(shown),
@@ -115,6 +119,18 @@ fn shown(leaf: Leaf) -> Shown {
 fn note(note: Note) -> String {
     let text = match note {
         Note::OrderCounts => "order counts here",
+        Note::OrderMayCount => "no schema says whether order counts",
+        Note::LineEndingsOnly => "only line endings differ, but the bytes may matter",
+        Note::LineEndingsToo => "its line endings change too",
+        Note::IndentationOnly => "only indentation differs, but the bytes may matter",
+        Note::IndentationToo => "its indentation changes too",
+        Note::Decoded(Format::GzipBase64) => "decoded from base64 and gzip",
+        Note::Decoded(_) => "decoded from base64",
+        Note::EncodingOnly => "the same text, encoded another way",
+        Note::EncodingChanges => "decoded; its encoding changes too",
+        Note::FormatChanges => "it also changes between JSON and YAML",
+        Note::NoLongerSensitive => "no longer sensitive: later plans and logs will print it",
+        Note::SentOtherwise => "the plan does not show this, but the provider sends it",
         Note::TypeChanges => "its type changes",
         Note::FormattingOnly => "formatting only, but the bytes may matter",
         Note::PairedAsSet => {

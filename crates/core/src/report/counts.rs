@@ -31,7 +31,7 @@ impl Counts {
                     child.status
                 });
             }
-            if counts == before {
+            if counts == before || (node.status.is_real() && counts.real() == before.real()) {
                 counts.add(node.status);
             }
         }

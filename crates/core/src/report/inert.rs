@@ -2,9 +2,39 @@
 
 use std::borrow::Cow;
 
+/// Control characters, and those that draw nothing or only look like a space.
 fn is_active(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
+            | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}'
+            | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// The text with nothing in it that a CI runner would obey: `##vso[` and `##[` anywhere, and `::` at a line's start.
+pub fn without_commands(text: &str) -> Cow<'_, str> {
+    if !text.contains("##") && !text.contains("::") {
+        return Cow::Borrowed(text);
+    }
+    let mut result = String::new();
+    for line in text.split_inclusive('\n') {
+        let rest = line.trim_start();
+        result += &line[..line.len() - rest.len()];
+        if rest.starts_with("::") {
+            result.push('\\');
+        }
+        for part in rest.split_inclusive('[') {
+            let lower = part.to_ascii_lowercase();
+            if lower.ends_with("##[") || lower.ends_with("##vso[") {
+                result.extend([&part[..part.len() - 1], "\\["]);
+            } else {
+                result += part;
+            }
+        }
+    }
+    Cow::Owned(result)
 }
 
 /// The text with control, invisible and direction characters spelt out, so it stays on one line

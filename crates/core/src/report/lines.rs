@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use similar::{DiffOp, DiffTag};
 
-use super::{Node, Origin, Reason, Resource, Shape, Shown, Status, printable};
-use crate::model::Sides;
+use super::{Node, Origin, Reason, Resource, Shape, Shown, Status, clip, printable};
 use crate::model::edits::{LineDiff, compare_lines};
 use crate::model::words::{clipped, count, some_of};
+use crate::model::{Side, Sides};
 
-/// Characters of one value on one line.
+/// Characters of a name.
 const WIDTH: usize = 160;
 
 pub(super) struct Line {
@@ -92,9 +92,11 @@ impl Lines {
             },
         );
         let name = match parent.map(|parent| parent.shape) {
-            Some(Shape::Values) if node.children.is_empty() => String::new(),
-            _ if !block_type.is_empty() => format!("{block_type} {}", clipped(&node.name, WIDTH)),
-            _ => clipped(&node.name, WIDTH),
+            Some(Shape::Values | Shape::Lines) if node.children.is_empty() => String::new(),
+            _ if !block_type.is_empty() => {
+                format!("{block_type} {}", clipped(&node.title(), WIDTH))
+            }
+            _ => clipped(&node.title(), WIDTH),
         };
         if node.children.is_empty() {
             return self.value(node, status, depth, &name, &remark);
@@ -134,17 +136,23 @@ impl Lines {
             .zip(text(after))
             .filter(|(old, new)| is_multiline(old) || is_multiline(new))
         {
-            self.push(status, depth, name, remark);
+            self.push(
+                status,
+                depth,
+                if name.is_empty() { &node.name } else { name },
+                remark,
+            );
             return self.text_lines(&old, &new, depth + 1);
         }
         let values = match (before, after) {
             (Some(before), Some(after)) if !node.moved || node.status != Status::Unchanged => {
-                let [old, new] = around_difference(&before.to_string(), &after.to_string());
-                format!("{old} → {new}")
+                let Sides { before, after } =
+                    clip::around_edits(Sides::new(&before.to_string(), &after.to_string()));
+                format!("{before} → {after}")
             }
             (before, after) => after
                 .or(before)
-                .map(|value| clipped(&value.to_string(), WIDTH))
+                .map(|value| clip::alone(&value.to_string()))
                 .unwrap_or_default(),
         };
         self.push(
@@ -161,7 +169,7 @@ impl Lines {
     }
 
     fn text_lines(&mut self, old: &str, new: &str, depth: usize) {
-        let Some(LineDiff { lines, edits }) = compare_lines(Sides::new(old, new)) else {
+        let Some(LineDiff { lines, edits, .. }) = compare_lines(Sides::new(old, new)) else {
             let summary = format!(
                 "{} → {}",
                 count(old.lines().count(), "line"),
@@ -182,60 +190,44 @@ impl Lines {
                 self.push(Status::Unchanged, depth, "…", "");
             }
             for (tag, before, after) in hunk.iter().map(DiffOp::as_tag_tuple) {
-                let runs = match tag {
-                    DiffTag::Equal => [
-                        (Status::Unchanged, &old[before]),
-                        (Status::Unchanged, &[][..]),
-                    ],
-                    _ => [
-                        (Status::Removed, &old[before]),
-                        (Status::Added, &new[after]),
-                    ],
-                };
-                for (status, line) in runs
-                    .into_iter()
-                    .flat_map(|(status, lines)| lines.iter().map(move |line| (status, line)))
-                {
-                    let remark = if ends_differ && !line.ends_with('\n') {
-                        "no line break at the end"
-                    } else {
-                        ""
-                    };
-                    self.push(
-                        status,
-                        depth,
-                        &clipped(line.trim_end_matches('\n'), 4 * WIDTH),
-                        remark,
-                    );
+                let runs = Sides::new(&old[before], &new[after]);
+                if tag == DiffTag::Equal {
+                    for line in runs.after {
+                        self.push(
+                            Status::Unchanged,
+                            depth,
+                            &clipped(line.trim_end_matches(['\r', '\n']), WIDTH),
+                            "",
+                        );
+                    }
+                    continue;
+                }
+                for (side, status) in [
+                    (Side::Before, Status::Removed),
+                    (Side::After, Status::Added),
+                ] {
+                    for (offset, line) in runs[side].iter().enumerate() {
+                        let pair = runs.map(|run| Some(run.get(offset)?.trim_end_matches('\n')));
+                        let text = match pair.zipped() {
+                            Some(pair) => std::mem::take(&mut clip::around_edits(pair)[side]),
+                            None => clip::alone(line.trim_end_matches('\n')),
+                        };
+                        let is_unended = ends_differ && !line.ends_with('\n');
+                        self.push(
+                            status,
+                            depth,
+                            &text,
+                            if is_unended {
+                                "no line break at the end"
+                            } else {
+                                ""
+                            },
+                        );
+                    }
                 }
             }
         }
     }
-}
-
-/// Long values are cut so that the place where they first differ stays in view.
-fn around_difference(old: &str, new: &str) -> [String; 2] {
-    let same = old
-        .chars()
-        .zip(new.chars())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let skipped = if old.len().max(new.len()) > WIDTH {
-        same.saturating_sub(WIDTH / 4)
-    } else {
-        0
-    };
-    [old, new].map(|text| {
-        let rest = text
-            .char_indices()
-            .nth(skipped)
-            .map_or("", |(at, _)| &text[at..]);
-        format!(
-            "{}{}",
-            if skipped > 0 { "…" } else { "" },
-            clipped(rest, WIDTH)
-        )
-    })
 }
 
 /// For each attribute or block type with spurious parts: its name, how many, and why.

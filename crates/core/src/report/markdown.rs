@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::inert::{sentence, span};
+use super::inert::{sentence, span, without_commands};
 use super::{Action, Finding, Report, Resource, Severity, Status, Trace, lines};
 use crate::model::words::{clipped, count, listed, some_of};
 
@@ -70,7 +70,7 @@ impl Page {
         close: &'static str,
     ) -> usize {
         self.frames.push(Frame {
-            open: open.into(),
+            open: without_commands(&open.into()).into_owned(),
             close,
             parent,
         });
@@ -78,7 +78,11 @@ impl Page {
     }
 
     fn add(&mut self, rank: Rank, frame: usize, text: String) {
-        self.pieces.push(Piece { rank, frame, text });
+        self.pieces.push(Piece {
+            rank,
+            frame,
+            text: without_commands(&text).into_owned(),
+        });
     }
 
     /// The frame and those around it, innermost first.
@@ -282,7 +286,7 @@ pub(super) fn render(report: &Report) -> String {
             );
         }
     }
-    page.write(head)
+    page.write(without_commands(&head).into_owned())
 }
 
 fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {

@@ -1,6 +1,7 @@
 //! The masked result of a review, and its JSON, text and Markdown forms.
 
 pub(crate) mod build;
+mod clip;
 mod counts;
 mod headline;
 mod inert;
@@ -16,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use counts::Counts;
 pub use inert::printable;
+#[doc(hidden)]
+pub use inert::without_commands;
 pub use node::{Node, Shown};
 pub use resource::Resource;
 pub use summary::{Entry, PlanInfo, Summary};
@@ -107,7 +110,7 @@ impl Report {
 
     /// For a terminal, with or without ANSI colours.
     pub fn to_text(&self, coloured: bool) -> String {
-        text::render(self, coloured)
+        without_commands(&text::render(self, coloured)).into_owned()
     }
 
     /// For a pull request. It fits GitHub's limit of 65,536 characters.

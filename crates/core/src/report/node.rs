@@ -36,6 +36,22 @@ impl std::fmt::Display for Shown {
     }
 }
 
+/// A later release may know more kinds of value.
+fn any_shown<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Shown>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum AnyShown {
+        Known(Option<Shown>),
+        Later(serde::de::IgnoredAny),
+    }
+    Ok(match AnyShown::deserialize(deserializer)? {
+        AnyShown::Known(shown) => shown,
+        AnyShown::Later(_) => Some(Shown::Literal(
+            "(a value that only a later release can show)".to_owned(),
+        )),
+    })
+}
+
 /// One attribute, block, block type or key, before and after.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,16 +59,25 @@ impl std::fmt::Display for Shown {
 pub struct Node {
     /// Unique among its siblings. `#2` stands for a block that has no name, or a masked one.
     pub name: String,
+    /// What tells a block without a name from its siblings. It holds no masked value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// What happens to it.
     pub status: Status,
     /// What its children are.
     #[serde(skip_serializing_if = "is_default")]
     pub shape: Shape,
     /// The value before, if it is one value and was there.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "any_shown"
+    )]
     pub before: Option<Shown>,
     /// The value after. Left out where the node is unchanged.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "any_shown"
+    )]
     pub after: Option<Shown>,
     /// Why it is spurious.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -110,6 +135,14 @@ impl Node {
                 .or(self.before.as_ref().filter(|_| is_same))
                 .filter(|_| after),
         ]
+    }
+
+    /// Its name, and its label if it has one.
+    pub fn title(&self) -> String {
+        match &self.label {
+            Some(label) => format!("{} ({label})", self.name),
+            None => self.name.clone(),
+        }
     }
 
     /// What there is to say about it, most important first.

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use crate::ignore::TfFile;
+use crate::input;
 use crate::input::Plan;
+use crate::model::{Error, MAX_BYTES};
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
-use crate::input;
-use crate::model::{Error, MAX_BYTES};
 
 /// What a file holds: plans, a saved report, a provider schema or configuration.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::input::Input;
-use crate::analyses::{self, Conclusions, Context, GATEWAY, Subject, WhatIf};
+use crate::analyses::{self, Conclusions, Context, GATEWAY, Subject};
 use crate::diff::Detail;
 use crate::ignore::{Configuration, InForce, Rules, Trial};
 use crate::input::{Change, Plan};
@@ -78,7 +78,10 @@ impl Plans {
     /// Also refuses a plan with a value that cannot be read.
     fn gather_secrets(&mut self) -> Result<(), Error> {
         self.last_read.take();
-        self.secrets = Secrets::gather(self.plans.iter().map(Arc::as_ref), &self.schemas)?;
+        self.secrets = Secrets::gather(
+            &Vec::from_iter(self.plans.iter().map(Arc::as_ref)),
+            &self.schemas,
+        )?;
         Ok(())
     }
 
@@ -125,20 +128,14 @@ impl Plans {
     ) -> Result<T, Error> {
         self.with_versions(index, |versions| {
             let (plan, change) = self.change(index);
-            let schema = self.schemas.of(&change.resource_type);
-            let trial = Trial::new(plan, change, &schema, versions);
-            let what_if = self.tried.get(&index).map(|rules| WhatIf {
-                rules,
-                outcome: trial.what_if(rules),
-            });
-            ask(Subject::new(
+            analyses::with_subject(
                 self.context(plan),
                 change,
-                &schema,
                 versions,
-                what_if.as_ref(),
+                self.tried.get(&index),
                 detail,
-            ))
+                ask,
+            )
         })
     }
 

@@ -3,7 +3,7 @@
 use aho_corasick::AhoCorasick;
 
 use super::plans::Plans;
-use crate::mask::{self, Secrets, Versions, safe_address};
+use crate::mask::{self, Secrets, Versions};
 use crate::model::value::Value;
 use crate::report::Resource;
 
@@ -74,7 +74,7 @@ impl Query {
                 .iter()
                 .any(|object| self.finds_in_value(object, &plans.secrets))
         };
-        self.is_in(&safe_address(&change.address, &plans.secrets))
+        self.is_in(&plans.secrets.safe_address(&change.address))
             || (plan.raw_values(change).iter().any(may_hold)
                 && plans.with_versions(index, holds) == Ok(true))
     }

@@ -1,21 +1,52 @@
-//! Resource ids in which letter case means nothing.
+//! Resource ids in which letter case is known to mean nothing.
 
 use crate::model::glob;
+
+/// `/subscriptions/S/resourceGroups/G/providers/NAMESPACE/TYPE/NAME` has the namespace and two segments more.
+const AFTER_PROVIDERS: usize = 3;
 
 #[derive(Clone, Default)]
 pub(crate) struct CaselessIds {
     /// How such an id starts, with a pattern for each segment.
     pub(super) starts: Vec<&'static str>,
-    /// An attribute with one of these in its name holds text for another reader, even if it looks like an id.
-    pub(super) except: Vec<&'static str>,
+    /// Patterns for the attributes in which the cloud resolves an id, and does not take it as text.
+    pub(super) attributes: Vec<&'static str>,
+    /// The namespaces in which the names of child resources are caseless too.
+    pub(super) namespaces: Vec<&'static str>,
 }
 
 impl CaselessIds {
-    pub fn include(&self, attribute: &str, text: &str) -> bool {
-        text.starts_with('/')
+    /// The id with all its caseless parts in lower case. None if it is no such id.
+    pub fn normal(&self, attribute: &str, text: &str) -> Option<String> {
+        let is_id = text.starts_with('/')
+            && self
+                .attributes
+                .iter()
+                .any(|pattern| glob::matches(pattern, attribute))
             && self.starts.iter().any(|start| starts_like(text, start))
-            && !text.contains([' ', '\n', '?', '*'])
-            && !self.except.iter().any(|word| attribute.contains(word))
+            && !text.contains([' ', '\n', '?', '*']);
+        if !is_id {
+            return None;
+        }
+        let mut normal = text.to_ascii_lowercase();
+        let Some(providers) = normal
+            .find("/providers/")
+            .map(|at| at + "/providers/".len())
+        else {
+            return Some(normal);
+        };
+        let namespace = normal[providers..].split('/').next().unwrap_or_default();
+        if !self
+            .namespaces
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(namespace))
+            && let Some((children, _)) = normal[providers..]
+                .match_indices('/')
+                .nth(AFTER_PROVIDERS - 1)
+        {
+            normal.replace_range(providers + children.., &text[providers + children..]);
+        }
+        Some(normal)
     }
 }
 

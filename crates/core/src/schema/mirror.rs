@@ -9,22 +9,33 @@ pub(crate) struct Mirror {
     template: &'static str,
     /// Arguments that must be true for the provider to write the key.
     conditions: &'static str,
+    /// Where the key and the arguments disagree, the provider sends the arguments' value.
+    pub argument_wins: bool,
 }
 
 impl Mirror {
     /// Reads `KEY TEMPLATE [if ARGUMENT...]`.
-    pub(super) fn parse(definition: &'static str) -> Option<Self> {
+    pub(super) fn parse(definition: &'static str, argument_wins: bool) -> Option<Self> {
         let (key, rest) = definition.split_once(' ')?;
         let (template, conditions) = rest.split_once(" if ").unwrap_or((rest, ""));
         Some(Self {
             key,
             template,
             conditions,
+            argument_wins,
         })
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &'static str> {
         self.template.split(['{', '}']).skip(1).step_by(2)
+    }
+
+    /// The argument, if the key is a plain copy of one.
+    pub fn only_argument(&self) -> Option<&'static str> {
+        self.template
+            .strip_prefix('{')?
+            .strip_suffix('}')
+            .filter(|path| !path.contains('{') && self.conditions.is_empty())
     }
 
     /// Whether the provider would write exactly this value for that resource.

@@ -3,6 +3,7 @@
 //!
 //! The facts are data: tables generated from provider schemas, and a hand-kept overlay.
 
+mod field;
 mod ids;
 mod mirror;
 mod overlay;
@@ -10,150 +11,16 @@ mod provider;
 mod table;
 pub mod tables;
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+pub(crate) use field::{Field, Fields, Kind, Source};
 use ids::CaselessIds;
-pub(crate) use mirror::Mirror;
-pub use provider::schema_table;
+pub use provider::{complete_schema_table, schema_table};
 pub(crate) use table::Table;
 
 use crate::model::value::Value;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    /// A scalar, or anything that the schema does not describe.
-    #[default]
-    Plain,
-    List,
-    Set,
-    Map,
-    Object,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Source {
-    #[default]
-    Input,
-    /// Optional and computed: the configuration may set it.
-    Either,
-    Computed,
-}
-
-/// What a string holds, where other bytes can mean the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Content {
-    #[default]
-    Bytes,
-    Json,
-    IamPolicy,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Field {
-    pub kind: Kind,
-    pub source: Source,
-    /// A list or set that allows one element.
-    pub single: bool,
-    /// Written as a block, not as an attribute.
-    pub is_block: bool,
-    pub sensitive: bool,
-    /// A list in one major version and a set in another.
-    pub varies: bool,
-    /// The fields of an object, or of a collection's elements, where these are objects.
-    pub fields: Option<Arc<Fields>>,
-    pub key: Option<&'static str>,
-    pub unordered: bool,
-    /// Compared by index and byte for byte.
-    pub pinned: bool,
-    pub content: Content,
-    /// What the server fills in when the field is unset.
-    pub default: Option<Value<'static>>,
-    /// Keys of this map that the provider writes from other arguments.
-    pub mirrors: Vec<Mirror>,
-    /// The map whose keys the provider copies into this one.
-    pub follows: Option<&'static str>,
-}
-
-pub(crate) type Fields = HashMap<Box<str>, Field>;
-
-static PLAIN: Field = Field {
-    kind: Kind::Plain,
-    source: Source::Input,
-    single: false,
-    is_block: false,
-    sensitive: false,
-    varies: false,
-    fields: None,
-    key: None,
-    unordered: false,
-    pinned: false,
-    content: Content::Bytes,
-    default: None,
-    mirrors: Vec::new(),
-    follows: None,
-};
-
-impl Field {
-    pub fn plain() -> &'static Field {
-        &PLAIN
-    }
-
-    /// A member that the table does not know is an ordinary input.
-    pub fn field(&self, name: &str) -> &Field {
-        self.fields
-            .as_ref()
-            .and_then(|fields| fields.get(name))
-            .unwrap_or(&PLAIN)
-    }
-
-    pub fn has_blocks(&self) -> bool {
-        self.fields.is_some()
-    }
-
-    /// The facts about each value, if this is a map of objects.
-    pub fn map_element(&self) -> Option<Field> {
-        let fields = self.fields.as_ref().filter(|_| self.kind == Kind::Map)?;
-        Some(Field {
-            kind: Kind::Object,
-            fields: Some(fields.clone()),
-            ..Field::default()
-        })
-    }
-
-    pub fn is_ordered(&self) -> bool {
-        self.kind != Kind::Set && !self.unordered
-    }
-
-    /// The attribute that identifies these elements: the overlay's, or else an evident one.
-    pub fn key_of<'v, 'a: 'v>(
-        &self,
-        mut elements: impl Iterator<Item = &'v Value<'a>>,
-    ) -> Option<&'static str> {
-        let evident = |element: &Value| {
-            ["name", "key"]
-                .into_iter()
-                .find(|key| element.get(key).sealed().is_some())
-        };
-        self.key.or_else(|| elements.find_map(evident))
-    }
-
-    /// What is known about the JSON document in this string.
-    pub fn document(&self) -> &'static Field {
-        static IAM_POLICY: LazyLock<Field> = LazyLock::new(overlay::iam_policy);
-        if self.content == Content::IamPolicy {
-            &IAM_POLICY
-        } else {
-            &PLAIN
-        }
-    }
-
-    pub fn has_sensitive_field(&self) -> bool {
-        let mut fields = self.fields.iter().flat_map(|fields| fields.values());
-        fields.any(|field| field.sensitive || field.has_sensitive_field())
-    }
-}
 
 /// The facts about one resource type.
 #[derive(Clone, Default)]
@@ -161,6 +28,8 @@ pub(crate) struct Schema {
     pub root: Field,
     pub is_known: bool,
     pub caseless_ids: CaselessIds,
+    /// Attributes that tend to tell an unnamed block from its siblings, best first.
+    pub identifying: Vec<&'static str>,
     /// An attribute that only the versions have in which varying fields took their latest kind.
     recent_if: Option<&'static str>,
 }

@@ -1,86 +1,147 @@
 //! Lays `data/overlay.txt` over a resource type's generated facts.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::{Content, Field, Mirror, Schema, Source};
+use super::Schema;
+use super::field::{DefaultFrom, Field, Parsed, Source};
+use super::mirror::Mirror;
 use crate::model::glob;
-use crate::model::value::Value;
+use crate::model::value::{Format, Value};
 
-const OVERLAY: &str = include_str!("../../data/overlay.txt");
+struct Section {
+    /// Patterns for resource types, or one `@name` of a kind of document.
+    subjects: Vec<&'static str>,
+    lines: Vec<&'static str>,
+}
 
-pub(super) fn apply(resource_type: &str, schema: &mut Schema) {
-    let mut applies = false;
-    for line in OVERLAY
+static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
+    let mut sections: Vec<Section> = Vec::new();
+    for line in include_str!("../../data/overlay.txt")
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
     {
-        if let Some(types) = line.strip_prefix('[') {
-            applies = types
-                .trim_end_matches(']')
-                .split(' ')
-                .any(|pattern| glob::matches(pattern, resource_type));
-        } else if applies {
+        if let Some(subjects) = line.strip_prefix('[') {
+            sections.push(Section {
+                subjects: subjects.trim_end_matches(']').split(' ').collect(),
+                lines: Vec::new(),
+            });
+        } else if let Some(section) = sections.last_mut() {
+            section.lines.push(line);
+        }
+    }
+    sections
+});
+
+pub(super) fn apply(resource_type: &str, schema: &mut Schema) {
+    let is_about =
+        |pattern: &&str| !pattern.starts_with('@') && glob::matches(pattern, resource_type);
+    for section in SECTIONS
+        .iter()
+        .filter(|section| section.subjects.iter().any(is_about))
+    {
+        for line in &section.lines {
             let understood = direct(line, schema);
             debug_assert!(understood.is_some(), "bad overlay line: {line}");
         }
     }
 }
 
+fn document(name: &str, is_dynamic: bool) -> Option<Parsed> {
+    let section = SECTIONS
+        .iter()
+        .find(|section| section.subjects[0].strip_prefix('@') == Some(name))?;
+    let mut facts = Schema::default();
+    for line in &section.lines {
+        direct(line, &mut facts)?;
+    }
+    Some(Parsed {
+        format: Format::Json,
+        root: Arc::new(facts.root),
+        is_dynamic,
+    })
+}
+
 fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
-    let root = &mut schema.root;
     let (directive, rest) = line.split_once(' ')?;
+    let root = &mut schema.root;
     let mut each = |paths: &str, edit: &dyn Fn(&mut Field)| {
-        for path in paths.split(' ') {
+        for path in paths.split([' ', ',']) {
             edit(at(root, path));
         }
+    };
+    let parsed_as = |format| {
+        Some(Parsed {
+            format,
+            root: Arc::default(),
+            is_dynamic: false,
+        })
     };
     match (directive, rest.split_once(' ')) {
         ("unordered", _) => each(rest, &|field| field.unordered = true),
         ("pinned", _) => each(rest, &|field| field.pinned = true),
         ("computed", _) => each(rest, &|field| field.source = Source::Computed),
         ("filled", _) => each(rest, &|field| field.source = Source::Either),
-        ("json", _) => each(rest, &|field| field.content = Content::Json),
-        ("iam", _) => each(rest, &|field| field.content = Content::IamPolicy),
+        ("sensitive", _) => each(rest, &|field| field.sensitive = true),
+        ("forces", _) => each(rest, &|field| field.forces_replace = true),
+        ("unignorable", _) => each(rest, &|field| field.unignorable = true),
+        ("one-or-many", _) => each(rest, &|field| field.one_or_many = true),
+        ("json", _) => each(rest, &|field| field.parsed = parsed_as(Format::Json)),
+        ("yaml", _) => each(rest, &|field| field.parsed = parsed_as(Format::Yaml)),
+        ("document" | "dynamic", Some((name, paths))) => {
+            let parsed = document(name, directive == "dynamic")?;
+            each(paths, &|field| field.parsed = Some(parsed.clone()));
+        }
         ("key", Some((key, paths))) => each(paths, &|field| field.key = Some(key)),
-        ("follows", Some((source, paths))) => each(paths, &|field| field.follows = Some(source)),
-        ("default", Some((path, json))) => at(root, path).default = Some(Value::parse(json).ok()?),
-        ("mirror", Some((path, definition))) => {
-            at(root, path).mirrors.push(Mirror::parse(definition)?)
+        ("sorted-by", Some((attribute, paths))) => {
+            each(paths, &|field| field.sorted_by = Some(attribute))
+        }
+        ("switch", Some((attribute, paths))) => {
+            each(paths, &|field| field.switch = Some(attribute))
+        }
+        ("expands", Some((attributes, paths))) => each(paths, &|field| {
+            field.expands = attributes.split(',').collect()
+        }),
+        ("repeats", Some((sources, paths))) => {
+            each(paths, &|field| field.repeats = sources.split(',').collect())
+        }
+        ("label", Some((paths, template))) => each(paths, &|field| field.label = Some(template)),
+        ("default", Some((paths, json))) => {
+            let default = Value::parse(json).ok()?;
+            each(paths, &|field| field.default = Some(default.clone()));
+        }
+        ("default-from", Some((path, definition))) => {
+            let (sibling, condition) = definition.split_once(" if ")?;
+            let (argument, value) = condition.split_once('=')?;
+            at(root, path).default_from = Some(DefaultFrom {
+                sibling,
+                argument,
+                value,
+            });
+        }
+        ("mirror" | "mirror-wins", Some((path, definition))) => {
+            at(root, path)
+                .mirrors
+                .push(Mirror::parse(definition, directive == "mirror-wins")?);
         }
         ("recent-if", None) => schema.recent_if = Some(rest),
+        ("identifying", _) => schema.identifying.extend(rest.split(' ')),
         ("caseless-id", _) => schema.caseless_ids.starts.extend(rest.split(' ')),
-        ("no-id-in", _) => schema.caseless_ids.except.extend(rest.split(' ')),
+        ("caseless-in", _) => schema.caseless_ids.attributes.extend(rest.split(' ')),
+        ("caseless-children", _) => schema.caseless_ids.namespaces.extend(rest.split(' ')),
         _ => return None,
     }
     Some(())
 }
 
-/// The field at a dotted path. The tables leave plain inputs out, so it may have to be made.
+/// The field at a dotted path; `.` is the root. The tables leave plain inputs out, so it may have to be made.
 fn at<'f>(root: &'f mut Field, path: &str) -> &'f mut Field {
-    path.split('.').fold(root, |parent, name| {
-        Arc::make_mut(parent.fields.get_or_insert_default())
+    let mut field = root;
+    for name in path.split('.').filter(|name| !name.is_empty()) {
+        field = Arc::make_mut(field.fields.get_or_insert_default())
             .entry(name.into())
-            .or_default()
-    })
-}
-
-/// The parts of an IAM policy whose order means nothing.
-pub(super) fn iam_policy() -> Field {
-    let mut policy = Field::default();
-    at(&mut policy, "Statement").key = Some("Sid");
-    for negation in ["", "Not"] {
-        for part in [
-            "Action",
-            "Resource",
-            "Principal.AWS",
-            "Principal.Service",
-            "Principal.Federated",
-            "Principal.CanonicalUser",
-        ] {
-            at(&mut policy, &format!("Statement.{negation}{part}")).unordered = true;
-        }
+            .or_default();
     }
-    policy
+    field
 }
 
 #[cfg(test)]
@@ -91,40 +152,35 @@ mod tests {
     #[test]
     fn every_line_is_understood_and_every_ordering_names_a_real_collection() {
         let schemas = Schemas::default();
-        let mut types = Vec::new();
-        for line in OVERLAY
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        {
-            if let Some(section) = line.strip_prefix('[') {
-                types = section
-                    .trim_end_matches(']')
-                    .split(' ')
-                    .filter(|name| !name.contains('*'))
-                    .collect();
-                for name in &types {
-                    assert!(schemas.of(name).is_known, "{name} is no resource type");
-                }
-                continue;
-            }
-            assert!(direct(line, &mut Schema::default()).is_some(), "{line}");
-            let skipped = match line.split(' ').next() {
-                Some("unordered") => 1,
-                Some("key") => 2,
-                _ => continue,
+        for section in SECTIONS.iter() {
+            let has_table = |name: &&&str| {
+                !name.contains(['*', '@'])
+                    && super::super::tables::of(name.split('_').next().unwrap()).is_some()
             };
-            for (name, path) in types
-                .iter()
-                .flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path)))
-            {
-                let schema = schemas.of(name);
-                let field = path
-                    .split('.')
-                    .fold(&schema.root, |parent, step| parent.field(step));
-                assert!(
-                    matches!(field.kind, Kind::List | Kind::Set),
-                    "{name}.{path} is no collection"
-                );
+            let types: Vec<&&str> = section.subjects.iter().filter(has_table).collect();
+            for name in &types {
+                assert!(schemas.of(name).is_known, "{name} is no resource type");
+            }
+            for line in &section.lines {
+                assert!(direct(line, &mut Schema::default()).is_some(), "{line}");
+                let skipped = match line.split(' ').next() {
+                    Some("unordered") => 1,
+                    Some("key" | "sorted-by" | "switch" | "expands") => 2,
+                    _ => continue,
+                };
+                for (name, path) in types
+                    .iter()
+                    .flat_map(|name| line.split(' ').skip(skipped).map(move |path| (name, path)))
+                {
+                    let schema = schemas.of(name);
+                    let field = path
+                        .split('.')
+                        .fold(&schema.root, |parent, step| parent.field(step));
+                    assert!(
+                        matches!(field.kind, Kind::List | Kind::Set),
+                        "{name}.{path} is no collection"
+                    );
+                }
             }
         }
     }

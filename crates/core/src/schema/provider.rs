@@ -9,6 +9,16 @@ use crate::model::value::Value;
 /// Condenses provider schemas, oldest version first, into the text of a table.
 #[doc(hidden)]
 pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
+    Ok(table::write(&read(versions)?, false))
+}
+
+/// As [`schema_table`], with the plain inputs too. Tests hold the project's data against such tables.
+#[doc(hidden)]
+pub fn complete_schema_table(versions: &[&str]) -> Result<String, Error> {
+    Ok(table::write(&read(versions)?, true))
+}
+
+fn read(versions: &[&str]) -> Result<Fields, Error> {
     let mut types = Fields::default();
     for json in versions {
         let document = Value::parse(json).map_err(|_| Error::NotASchema)?;
@@ -29,7 +39,7 @@ pub fn schema_table(versions: &[&str]) -> Result<String, Error> {
                 .collect(),
         );
     }
-    Ok(table::write(&types))
+    Ok(types)
 }
 
 fn block(description: &Value) -> Arc<Fields> {

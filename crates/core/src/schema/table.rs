@@ -121,8 +121,11 @@ fn to_flags(field: &Field) -> String {
 }
 
 /// Writes the table for these resource types.
-pub(super) fn write(types: &Fields) -> String {
-    let mut writer = Writer::default();
+pub(super) fn write(types: &Fields, with_inputs: bool) -> String {
+    let mut writer = Writer {
+        with_inputs,
+        ..Writer::default()
+    };
     let mut named = String::new();
     for (name, root) in in_order(types)
         .into_iter()
@@ -157,6 +160,7 @@ fn in_order(fields: &Fields) -> Vec<(&str, &Field)> {
 
 #[derive(Default)]
 struct Writer {
+    with_inputs: bool,
     numbered: String,
     numbers: HashMap<String, usize>,
 }
@@ -166,7 +170,7 @@ impl Writer {
         let mut line = String::new();
         for (name, field) in in_order(fields) {
             let flags = to_flags(field);
-            if !flags.is_empty() {
+            if self.with_inputs || !flags.is_empty() {
                 let _ = write!(line, " {name}:{flags}");
                 if let Some(nested) = &field.fields {
                     let _ = write!(line, "@{}", self.number(nested));

@@ -14,7 +14,7 @@ macro_rules! tables {
         const BUILT_IN: &[&str] = &[$(include_str!(concat!("../../data/", $provider, ".schema"))),*];
     };
 }
-tables!("azurerm" "aws");
+tables!("azurerm" "aws" "azuread" "google" "helm" "kubernetes" "random" "tls");
 
 static TABLES: [OnceLock<Table>; PROVIDERS.len()] = [const { OnceLock::new() }; PROVIDERS.len()];
 

@@ -108,13 +108,20 @@ fn what_the_provider_refuses() {
         certificate(json!({})),
         certificate(json!({"public_cert_data": "MII"})),
     );
-    let in_vault =
-        |password| certificate(json!({"key_vault_secret_id": "v", "password": password}));
-    check_at(
-        "error certificate-source",
-        "/ssl_certificate",
-        in_vault("p"),
-        in_vault(""),
+    let in_vault = |password: &'static str| {
+        move |it: &mut Value| {
+            it["identity"] = json!([{"type": "UserAssigned"}]);
+            it["ssl_certificate"] =
+                certificate(json!({"key_vault_secret_id": "v", "password": password}));
+        }
+    };
+    check("error certificate-source", &in_vault("p"), &in_vault(""));
+    let without_identity =
+        |it: &mut Value| it["ssl_certificate"] = certificate(json!({"key_vault_secret_id": "v"}));
+    check(
+        "error vault-without-identity",
+        &without_identity,
+        &in_vault(""),
     );
     let root = |data| certificate(json!({"key_vault_secret_id": "v", "data": data}));
     check_at(
@@ -125,7 +132,7 @@ fn what_the_provider_refuses() {
     );
     let rewrite = |path| json!([{"name": "w", "rewrite_rule": [{"name": "r", "url": [{"path": path, "reroute": false}]}]}]);
     check_at(
-        "error rewrite-url-empty",
+        "warning rewrite-url-empty",
         "/rewrite_rule_set",
         rewrite(""),
         rewrite("/a"),
@@ -227,7 +234,7 @@ fn what_no_source_confirms_is_a_warning() {
     let pool = |name: &'static str| {
         move |it: &mut Value| push(it, "backend_address_pool", json!({"name": name}))
     };
-    check("warning duplicate-name", &pool("shop"), &pool("spare"));
+    check("error duplicate-name", &pool("shop"), &pool("spare"));
     let port = |port: u16| {
         move |it: &mut Value| push(it, "frontend_port", json!({"name": "again", "port": port}))
     };
@@ -260,7 +267,7 @@ fn service_limits() {
     };
     check("error service-limit", &pools(101), &pools(100));
     check_at(
-        "error service-limit",
+        "warning service-limit",
         "/backend_address_pool/0/fqdns",
         json!(Vec::from_iter(0..1201)),
         json!(Vec::from_iter(0..1200)),
@@ -280,7 +287,7 @@ fn service_limits() {
             });
         }
     };
-    check("error service-limit", &ports("3.1"), &ports("3.2"));
+    check("warning service-limit", &ports("3.1"), &ports("3.2"));
 }
 
 #[test]
@@ -316,7 +323,7 @@ fn scaling() {
         "warning retired-tier",
         "/sku/0/tier",
         json!("WAF"),
-        json!("WAF_v2"),
+        json!("Standard_v2"),
     );
     check("note scaling-change", &scale(3, None), &scale(2, None));
     let message =
@@ -455,11 +462,8 @@ fn an_old_fault_is_called_old_and_a_no_op_never_fails() {
         broken.clone(),
         edited(broken, |it| add_site(it, "docs", "docs.example.com", 30)),
     );
-    assert!(
-        touched.findings[0]
-            .message
-            .starts_with("Already so before this plan, and the apply will fail")
-    );
+    // The gateway runs with it, so Azure accepted it once.
+    assert_eq!(findings(&touched), ["warning duplicate-priority"]);
 }
 
 #[test]
@@ -477,5 +481,89 @@ fn repeats_are_one_finding_that_names_both_ends() {
         resource.findings[0].message.contains(
             "request_routing_rule `blog` names backend_http_settings `settings`; request_routing_rule `shop`"
         )
+    );
+}
+
+#[test]
+fn paths() {
+    let path = |path: &'static str| move |it: &mut Value| add_paths(it, 0, &[(path, "shop")]);
+    for invalid in ["/", "/a|b", "/a b", "/*a*b*c*"] {
+        check("error path-invalid", &path(invalid), &path("/*"));
+    }
+    for unsupported in ["/*.jpg", "a/*", "/a%20b"] {
+        check(
+            "warning path-unsupported",
+            &path(unsupported),
+            &path("/a-._~!$()'+,;=:@*"),
+        );
+    }
+    let two = |second: &'static str| {
+        move |it: &mut Value| add_paths(it, 0, &[("/a", "shop"), (second, "blog")])
+    };
+    check("error duplicate-path", &two("/a"), &two("/b"));
+    let same_name = |it: &mut Value| {
+        two("/b")(it);
+        it["url_path_map"][0]["path_rule"][1]["name"] = json!("/a>shop");
+    };
+    check("error duplicate-name", &same_name, &two("/b"));
+}
+
+#[test]
+fn waf_tls_probes_and_frontends() {
+    let waf = |policy: &'static str| {
+        move |it: &mut Value| {
+            (it["sku"][0]["tier"], it["firewall_policy_id"]) = (json!("WAF_v2"), json!(policy))
+        }
+    };
+    check("error waf-missing", &waf(""), &waf(UNKNOWN));
+    let removal = |tier: &str| {
+        let after = edited(shop(), |it| {
+            it["sku"][0]["tier"] = json!(tier);
+            it["waf_configuration"] = json!([{"enabled": tier == "WAF_v2"}]);
+        });
+        findings(&sift(GATEWAY, edited(shop(), waf("policy")), after))
+    };
+    assert_eq!(removal("WAF_v2"), ["error waf-policy-removed"]);
+    assert_eq!(removal("Standard_v2"), [""; 0]);
+
+    let predefined = |name| json!([{"policy_type": "Predefined", "policy_name": name}]);
+    check_at(
+        "error tls-policy-retired",
+        "/ssl_policy",
+        predefined("AppGwSslPolicy20170401"),
+        predefined("AppGwSslPolicy20170401S"),
+    );
+    let custom = |minimum| json!([{"policy_type": "Custom", "min_protocol_version": minimum}]);
+    check_at(
+        "warning tls-policy-retired",
+        "/ssl_policy",
+        custom("TLSv1_1"),
+        custom("TLSv1_2"),
+    );
+
+    let picking = |host: &'static str| {
+        move |it: &mut Value| {
+            it["probe"][0] = json!({"name": "probe", "protocol": "Http", "pick_host_name_from_backend_http_settings": true});
+            it["backend_http_settings"][0]["host_name"] = json!(host);
+        }
+    };
+    check(
+        "error probe-picks-no-host",
+        &picking(""),
+        &picking("inside.example.com"),
+    );
+    let private = |allocation: &'static str| {
+        move |it: &mut Value| {
+            push(
+                it,
+                "frontend_ip_configuration",
+                json!({"name": "in", "subnet_id": "s", "private_ip_address_allocation": allocation}),
+            )
+        }
+    };
+    check(
+        "error private-frontend-dynamic",
+        &private("Dynamic"),
+        &private("Static"),
     );
 }

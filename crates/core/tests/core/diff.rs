@@ -133,13 +133,7 @@ fn computed_values_are_noise_only_where_they_cannot_matter() {
         json!(UNKNOWN),
         " spurious Recomputed",
     );
-    check_in(
-        "url_path_map",
-        "id",
-        json!("x"),
-        json!("y"),
-        " spurious StaysAtIndex",
-    );
+    check_in("url_path_map", "id", json!("x"), json!("y"), " changed");
     check_in(
         "frontend_ip_configuration",
         "private_ip_address",
@@ -352,7 +346,7 @@ fn json_in_a_listed_policy_may_be_written_another_way() {
         "aws_iam_policy",
         before.clone(),
         same,
-        &["policy spurious JsonFormatting"],
+        &["policy/Statement/#1/Action spurious Order"],
     );
     let wider =
         policy(r#"{"Statement":[{"Action":["a","b","c"],"Effect":"Allow"},{"Effect":"Deny"}]}"#);
@@ -515,5 +509,105 @@ fn terraforms_own_pairing_shows_what_it_printed() {
         [[true, false], [false, true]]
             .map(|sides| blocks().filter(|block| block.sides() == sides).count()),
         [30, 38]
+    );
+}
+
+#[test]
+fn computed_ids_stay_at_their_index_only_where_blocks_move() {
+    let maps = |names: [&str; 2]| {
+        let map = |at: usize| json!({"name": names[at], "id": at.to_string(), "path_rule": [{"name": "r", "id": format!("{at}/r")}]});
+        json!({"url_path_map": [map(0), map(1)]})
+    };
+    assert_eq!(
+        sift(GATEWAY, maps(["a", "b"]), maps(["b", "a"])).verdict,
+        Verdict::Spurious
+    );
+}
+
+#[test]
+fn noise_does_not_explain_a_new_version() {
+    let (before, after) = (
+        json!({"description": "", "version": "7"}),
+        json!({"description": null, "version": UNKNOWN}),
+    );
+    check(
+        "aws_lambda_function",
+        before,
+        after,
+        &["description spurious EmptyIsUnset", "version unknown"],
+    );
+}
+
+#[test]
+fn letter_case_is_noise_only_in_a_reference() {
+    let verdict = |resource_type, attribute: &str, end: &str| {
+        let id = |name: &str| json!({attribute: format!("/subscriptions/0/resourceGroups/{}", end.replace('@', name))});
+        sift(resource_type, id("Prod"), id("prod")).verdict
+    };
+    assert_eq!(
+        verdict("azurerm_role_assignment", "scope", "@"),
+        Verdict::Spurious
+    );
+    assert_eq!(
+        verdict(
+            "azurerm_private_endpoint",
+            "subnet_id",
+            "g/providers/Microsoft.Network/virtualNetworks/v/subnets/@"
+        ),
+        Verdict::Spurious
+    );
+    assert_eq!(
+        verdict(
+            "azurerm_eventgrid_event_subscription",
+            "subject_begins_with",
+            "@"
+        ),
+        Verdict::Real
+    );
+    assert_eq!(
+        verdict(
+            "azurerm_cosmosdb_sql_role_assignment",
+            "scope",
+            "g/providers/Microsoft.DocumentDB/databaseAccounts/a/dbs/@"
+        ),
+        Verdict::Real
+    );
+    let body = |name| json!({"body": {"id": format!("/subscriptions/0/resourceGroups/{name}")}});
+    assert_eq!(
+        sift("azapi_resource", body("Prod"), body("prod")).verdict,
+        Verdict::Real
+    );
+}
+
+#[test]
+fn losing_a_mark_is_a_change_even_beside_noise() {
+    let resource = sift(
+        "aws_ssm_document",
+        json!({"content": marked("same"), "version_name": ""}),
+        json!({"content": "same", "version_name": null}),
+    );
+    assert_eq!(
+        (resource.verdict, resource.counts.changed),
+        (Verdict::Real, 1)
+    );
+    assert!(
+        resource.diff[0]
+            .note
+            .as_ref()
+            .unwrap()
+            .starts_with("no longer sensitive")
+    );
+}
+
+#[test]
+fn order_is_said_to_count_only_where_a_schema_says_list() {
+    let resource = sift(
+        "other_thing",
+        json!({"step": ["x", "y"]}),
+        json!({"step": ["y", "x"]}),
+    );
+    assert_eq!(
+        resource.diff[0].note.as_deref(),
+        Some("no schema says whether order counts")
     );
 }

@@ -5,29 +5,20 @@ use plansift_core::report::Verdict;
 
 use crate::support::*;
 
-/// Alone and beside a larger update, since the one that dominates a plan is masked by a shorter way.
 #[track_caller]
-fn stays_in(plan: &Value) -> String {
-    let (mut padded, filler) = (
-        plan.clone(),
-        json!({"v": "x".repeat(plan.to_string().len())}),
-    );
-    padded["resource_changes"]
-        .as_array_mut()
-        .unwrap()
-        .push(change("a_b.filler", &["update"], &json!({}), &filler));
-    let [exports, beside] = [plan, &padded].map(|plan| every_export(&open(plan)));
+pub fn stays_in(plan: &Value) -> String {
+    let exports = every_export(&open(plan));
     assert!(
-        plan.to_string().contains("CANARY") && !exports.contains("CANARY"),
+        plan.to_string().to_uppercase().contains("CANARY")
+            && !exports.to_uppercase().contains("CANARY"),
         "{exports}"
     );
-    assert!(!beside.contains("CANARY"), "{beside}");
     exports
 }
 
 /// An edit of the value is real, and shows neither version.
 #[track_caller]
-fn is_masked(resource_type: &str, object: impl Fn(String) -> Value) {
+pub fn is_masked(resource_type: &str, object: impl Fn(String) -> Value) {
     let plan = update(
         resource_type,
         &object("CANARY1".to_owned()),

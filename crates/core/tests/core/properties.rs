@@ -87,7 +87,7 @@ fn shuffling_a_set_changes_no_verdict_and_no_route() {
     }
 }
 
-fn scalars(value: &Value, pointer: String, found: &mut Vec<String>) {
+pub fn scalars(value: &Value, pointer: String, found: &mut Vec<String>) {
     match value {
         Value::Object(members) => members
             .iter()
@@ -125,7 +125,11 @@ fn an_edit_to_any_one_input_of_a_noisy_plan_is_reported() {
         pointers.dedup_by_key(|pointer| attribute(pointer));
         for pointer in pointers {
             let last = pointer.rsplit('/').next().unwrap();
-            if last == "id" || (last.ends_with("_id") && !INPUT_IDS.contains(&last)) {
+            // `sent.rs` has the edits to a TLS policy that the provider never sends.
+            if pointer.contains("/ssl_policy/")
+                || last == "id"
+                || (last.ends_with("_id") && !INPUT_IDS.contains(&last))
+            {
                 continue;
             }
             let mut plan = plan.clone();

@@ -238,6 +238,6 @@ fn every_fixture_keeps_the_promises() {
             with_errors.push(name);
         }
     }
-    let deserved = "agic-certificate-not-ignored agic-no-ignore agic-partial-ignore agic-shared-gateway dangling-probe scale-100 scale-200 sku-both-set";
+    let deserved = "agic-certificate-not-ignored agic-no-ignore agic-partial-ignore agic-shared-gateway dangling-probe scale-100 sku-both-set";
     assert_eq!(with_errors.join(" "), deserved);
 }

@@ -37,9 +37,6 @@ pub fn start() {
     listener.forget();
     spawn_local(async {
         tables::fetch().await;
-        if js_sys::Reflect::has(&js_sys::global(), &"NO_WARM".into()) == Ok(true) {
-            return reply(&Event::Ready, &Workspace::default(), &JsValue::NULL);
-        } // TEMP
         let plan = warm_up::plan();
         reply(&Event::Ready, &warm_up::sample(&plan), &JsValue::NULL);
         warm_up::run(plan, &state.is_needed).await;

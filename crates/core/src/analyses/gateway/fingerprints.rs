@@ -30,11 +30,17 @@ impl<'v> Gateway<'v> {
     pub fn own_fingerprint(&self, attribute: &str) -> Option<u64> {
         let fingerprint = |attribute| {
             let (value, place) = (self.value.get(attribute), self.differ.root().at(attribute));
+            // Without a `global` block both buffers are on.
+            let is_unset = if attribute == "global" {
+                Value::is_set
+            } else {
+                Value::is_blank
+            };
             let is_blank = value.is_blank()
                 || value
                     .items()
                     .iter()
-                    .any(|block| block.is_object() && block.children().all(Value::is_blank));
+                    .any(|block| block.is_object() && block.children().all(is_unset));
             (!self.differ.has_unknown_input(value, place)).then(|| {
                 if is_blank {
                     0

@@ -53,7 +53,7 @@ fn shadowed_listeners(gateway: &Gateway, faults: &mut Faults) {
     for (socket, listeners) in router
         .sockets
         .iter()
-        .filter(|(_, listeners)| !listeners.wildcards.is_empty())
+        .filter(|(_, listeners)| !listeners.wildcard_entrances.is_empty())
     {
         let exact = listeners
             .exact
@@ -62,12 +62,11 @@ fn shadowed_listeners(gateway: &Gateway, faults: &mut Faults) {
         let claims = exact.chain(
             listeners
                 .wildcards
+                .all()
                 .iter()
-                .map(|(pattern, entrance)| (pattern, entrance)),
+                .zip(&listeners.wildcard_entrances),
         );
-        for (host, entrance) in
-            claims.take(MOST_COMPARISONS / (listeners.wildcards.len() + listeners.unsure.len()))
-        {
+        for (host, entrance) in claims.take(MOST_COMPARISONS / (1 + listeners.unsure.len())) {
             let Taker::One(winner) = router.taker(socket, &sample(host)) else {
                 continue;
             };

@@ -3,7 +3,6 @@
 use super::faults::{Faults, checks, sharing};
 use crate::analyses::gateway::*;
 use crate::model::BlockRef;
-use crate::model::value::Value;
 use crate::model::words::code;
 
 checks! {
@@ -28,18 +27,15 @@ checks! {
     NO_CERTIFICATE: "https-without-certificate", Azure,
         "an HTTPS listener has no certificate",
         "Set `ssl_certificate_name`.";
-    WAF_TIER: "waf-tier", Azure,
-        "a WAF is set up on a tier that has none",
-        "Use the WAF_v2 tier, or remove the WAF.";
-    TLS_MIX: "tls-policy-mix", Azure,
-        "a TLS policy from before 2022 is mixed with a 2022 or CustomV2 one",
-        "Use policies of one generation for the gateway and all its SSL profiles.";
-    DUPLICATE_NAME: "duplicate-name", Unconfirmed,
+    PROBE_WITHOUT_HOST: "probe-picks-no-host", Azure,
+        "a probe takes its host from settings that have none",
+        "Give the settings `host_name` or `pick_host_name_from_backend_address`, or give the probe its own `host`.";
+    DYNAMIC_PRIVATE: "private-frontend-dynamic", Azure,
+        "a private frontend of a v2 gateway has a dynamic address",
+        "Set `private_ip_address_allocation = \"Static\"` and a `private_ip_address`.";
+    DUPLICATE_NAME: "duplicate-name", Azure,
         "blocks of one type share a name",
         "Rename or remove one.";
-    DUPLICATE_PATH: "duplicate-path", Unconfirmed,
-        "a path map lists one path twice",
-        "Keep each path in one rule.";
     DUPLICATE_PORT: "duplicate-port", Unconfirmed,
         "frontend ports share a number",
         "Keep one `frontend_port` for each number.";
@@ -84,44 +80,27 @@ pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
         {
             faults.at(&PROBE_PROTOCOL, &[settings, probe]);
         }
+        let has_no_host = ["host_name", "pick_host_name_from_backend_address"]
+            .iter()
+            .all(|name| settings.get(name).is_blank());
+        if has_no_host
+            && probe
+                .get("pick_host_name_from_backend_http_settings")
+                .is_set()
+        {
+            faults.at(&PROBE_WITHOUT_HOST, &[settings, probe]);
+        }
     }
-    let has_waf = gateway
-        .value
-        .block("waf_configuration")
-        .get("enabled")
-        .is_set()
-        || gateway.value.get("firewall_policy_id").is_set();
-    if has_waf && ["Basic", "Standard", "Standard_v2"].contains(&gateway.tier()) {
-        faults.in_attributes(
-            &WAF_TIER,
-            &["sku", "waf_configuration", "firewall_policy_id"],
-            format!("tier {}", code(gateway.tier())),
-        );
-    }
-    let holders = [gateway.value]
-        .into_iter()
-        .chain(gateway.blocks(PROFILE).iter().map(|profile| profile.value));
-    let mut generations: Vec<(bool, &str)> = holders
-        .filter_map(|holder| tls_generation(holder.block("ssl_policy")))
-        .collect();
-    generations.sort();
-    if let [(false, old), .., (true, new)] = generations[..] {
-        faults.in_attributes(
-            &TLS_MIX,
-            &["ssl_policy", PROFILE],
-            format!("{} and {}", code(old), code(new)),
-        );
-    }
-}
-
-/// Whether the policy is of the 2022 generation, and what it is called.
-fn tls_generation<'v>(policy: &'v Value) -> Option<(bool, &'v str)> {
-    match policy.get("policy_type").text()? {
-        kind @ ("Custom" | "CustomV2") => Some((kind == "CustomV2", kind)),
-        _ => policy
-            .get("policy_name")
-            .text()
-            .and_then(|name| Some((name.strip_prefix("AppGwSslPolicy")? >= "2022", name))),
+    for frontend in gateway
+        .blocks(FRONTEND)
+        .iter()
+        .filter(|_| gateway.tier().ends_with("_v2"))
+    {
+        if frontend.get("subnet_id").is_set()
+            && says(frontend.get("private_ip_address_allocation"), "Dynamic")
+        {
+            faults.at(&DYNAMIC_PRIVATE, &[frontend]);
+        }
     }
 }
 
@@ -210,21 +189,5 @@ fn duplicates(gateway: &Gateway, faults: &mut Faults) {
         .filter(|port| port.get("port").is_set());
     for group in &sharing(ports.map(|port| (port.get("port").scalar_hash(), port))) {
         faults.at(&DUPLICATE_PORT, group);
-    }
-    for map in gateway.blocks(PATH_MAP) {
-        let paths = map
-            .get("path_rule")
-            .items()
-            .iter()
-            .flat_map(|rule| rule.get("paths").items());
-        for group in sharing(paths.filter_map(|path| Some((name_hash(path)?, path)))) {
-            let instance = format!("{} in {}", code(shown(group[0])), map.mention());
-            faults.add(
-                &DUPLICATE_PATH,
-                (map.identity(), name_hash(group[0])),
-                vec![map.reference()],
-                instance,
-            );
-        }
     }
 }

@@ -2,15 +2,18 @@
 
 use foldhash::HashSet;
 
-use super::faults::{Faults, checks};
+use super::faults::{Check, Faults, checks};
 use crate::analyses::gateway::*;
 use crate::analyses::routes::Branch;
 use crate::model::BlockRef;
 use crate::model::value::Value;
 
 checks! {
-    LIMIT: "service-limit", Azure,
+    ENFORCED: "service-limit", Azure,
         "the gateway is over a limit of the service",
+        "Remove or share some of these, or split the sites over several gateways.";
+    DOCUMENTED: "service-limit", Unconfirmed,
+        "the gateway is over a documented limit of the service",
         "Remove or share some of these, or split the sites over several gateways.";
 }
 
@@ -30,7 +33,10 @@ const PER_GATEWAY: [(&str, usize, bool); 12] = [
     (PRIVATE_LINK, 2, false),
 ];
 const WITH_OLD_WAF: usize = 40;
+/// Of listeners, rules, pools, and the targets of a pool.
+const ON_BASIC: usize = 5;
 const ACTIVE_LISTENERS: usize = 100;
+const PATH_RULES: usize = 100;
 
 fn has_old_waf(gateway: &Gateway) -> bool {
     let waf = gateway.value.block("waf_configuration");
@@ -42,94 +48,140 @@ fn has_old_waf(gateway: &Gateway) -> bool {
 }
 
 pub(super) fn find(gateway: &Gateway, faults: &mut Faults) {
-    let mut hold = |block: BlockRef, what: String, number: usize, limit: usize| {
+    let mut hold =
+        |check: &'static Check, block: BlockRef, what: String, number: usize, limit: usize| {
+            if number > limit {
+                faults.add(
+                    check,
+                    &what,
+                    vec![block],
+                    format!("{number} {what}, of at most {limit}"),
+                );
+            }
+        };
+    let is_basic = gateway.tier() == "Basic";
+    for (block_type, limit, is_lowered) in PER_GATEWAY {
+        let (block, number) = (
+            BlockRef::new(block_type, ""),
+            gateway.blocks(block_type).len(),
+        );
         if number > limit {
-            faults.add(
-                &LIMIT,
-                &what,
-                vec![block],
-                format!("{number} {what}, of at most {limit}"),
+            let check = if block_type == POOL {
+                &ENFORCED
+            } else {
+                &DOCUMENTED
+            };
+            hold(check, block, format!("{block_type} blocks"), number, limit);
+        } else if is_basic && [LISTENER, RULE, POOL].contains(&block_type) {
+            hold(
+                &DOCUMENTED,
+                block,
+                format!("{block_type} blocks on the Basic tier"),
+                number,
+                ON_BASIC,
+            );
+        } else if is_lowered && has_old_waf(gateway) {
+            hold(
+                &DOCUMENTED,
+                block,
+                format!("{block_type} blocks with a WAF on CRS 3.1 or older"),
+                number,
+                WITH_OLD_WAF,
             );
         }
-    };
-    for (block_type, limit, is_lowered) in PER_GATEWAY {
-        let (limit, why) = if is_lowered && has_old_waf(gateway) {
-            (WITH_OLD_WAF, " with a WAF on CRS 3.1 or older")
-        } else {
-            (limit, "")
-        };
-        hold(
-            BlockRef::new(block_type, ""),
-            format!("{block_type} blocks{why}"),
-            gateway.blocks(block_type).len(),
-            limit,
-        );
     }
-    // A listener that only redirects is not active.
-    let active = gateway.blocks(RULE).iter().filter(|rule| {
-        Branch::owner_for(gateway, rule)
-            .block()
-            .is_some_and(|owner| {
-                Branch::within(owner)
-                    .take(101)
-                    .any(|it| it.name_of(POOL).is_set())
-            })
-    });
-    let active: HashSet<u64> = active
-        .filter_map(|rule| name_hash(rule.get("http_listener_name")))
-        .collect();
     hold(
+        &ENFORCED,
         BlockRef::new(LISTENER, ""),
         "active listeners".to_owned(),
-        active.len(),
+        active_listeners(gateway),
         ACTIVE_LISTENERS,
     );
 
-    let total = |holder: &Value, names: &[&str]| {
-        names
-            .iter()
-            .map(|name| holder.get(name).items().len())
-            .sum::<usize>()
-    };
-    let in_rules = |set: &Block, names: &[&str]| {
-        set.get("rewrite_rule")
-            .items()
-            .iter()
-            .map(|rule| total(rule, names))
-            .sum()
-    };
     for block in gateway.blocks_of(&[POOL, PATH_MAP, LISTENER, REWRITE]) {
-        let counts: &[(&str, usize, usize)] = match block.block_type {
-            POOL => &[(
-                "targets",
-                total(block.value, &["fqdns", "ip_addresses"]),
-                1200,
-            )],
-            PATH_MAP => &[("path rules", total(block.value, &["path_rule"]), 100)],
-            LISTENER => &[("hosts", total(block.value, &["host_names"]), 5)],
-            _ => &[
-                ("conditions", in_rules(block, &["condition"]), 40),
-                (
-                    "actions",
-                    in_rules(
-                        block,
-                        &[
-                            "request_header_configuration",
-                            "response_header_configuration",
-                            "url",
-                        ],
-                    ),
-                    40,
-                ),
-            ],
+        let mut hold_inside = |check, what: &str, number: usize, limit: usize| {
+            if number > limit {
+                hold(
+                    check,
+                    block.reference(),
+                    format!("{what} in {}", block.mention()),
+                    number,
+                    limit,
+                );
+            }
         };
-        for (what, number, limit) in counts.iter().filter(|(_, number, limit)| number > limit) {
-            hold(
-                block.reference(),
-                format!("{what} in {}", block.mention()),
-                *number,
-                *limit,
-            );
+        match block.block_type {
+            POOL => {
+                let limit = if is_basic { ON_BASIC } else { 1200 };
+                hold_inside(
+                    &DOCUMENTED,
+                    "targets",
+                    total(block.value, &["fqdns", "ip_addresses"]),
+                    limit,
+                );
+            }
+            PATH_MAP => match total(block.value, &["path_rule"]) {
+                rules if rules > PATH_RULES => {
+                    hold_inside(&ENFORCED, "path rules", rules, PATH_RULES)
+                }
+                _ => hold_inside(
+                    &DOCUMENTED,
+                    "paths",
+                    total_inside(block, "path_rule", &["paths"]),
+                    PATH_RULES,
+                ),
+            },
+            LISTENER => hold_inside(&DOCUMENTED, "hosts", total(block.value, &["host_names"]), 5),
+            _ => {
+                let actions = [
+                    "request_header_configuration",
+                    "response_header_configuration",
+                    "url",
+                ];
+                hold_inside(
+                    &DOCUMENTED,
+                    "conditions",
+                    total_inside(block, "rewrite_rule", &["condition"]),
+                    40,
+                );
+                hold_inside(
+                    &DOCUMENTED,
+                    "actions",
+                    total_inside(block, "rewrite_rule", &actions),
+                    40,
+                );
+            }
         }
     }
+}
+
+/// A listener that only redirects is not active.
+fn active_listeners(gateway: &Gateway) -> usize {
+    let mut active = HashSet::default();
+    for rule in gateway.blocks(RULE) {
+        if let Some(owner) = Branch::owner_for(gateway, rule).block()
+            && Branch::within(owner)
+                .take(PATH_RULES + 1)
+                .any(|branch| branch.name_of(POOL).is_set())
+        {
+            active.extend(name_hash(rule.get("http_listener_name")));
+        }
+    }
+    active.len()
+}
+
+fn total(holder: &Value, lists: &[&str]) -> usize {
+    lists
+        .iter()
+        .map(|name| holder.get(name).items().len())
+        .sum()
+}
+
+fn total_inside(block: &Block, block_type: &str, lists: &[&str]) -> usize {
+    block
+        .get(block_type)
+        .items()
+        .iter()
+        .map(|part| total(part, lists))
+        .sum()
 }

@@ -6,8 +6,10 @@ mod advice;
 mod azure;
 mod faults;
 mod limits;
+mod paths;
 mod provider;
 mod scaling;
+mod security;
 mod transitions;
 
 use foldhash::HashSet;
@@ -47,6 +49,8 @@ fn faults(Sides { before, after }: &Sides<Gateway>) -> Sides<Vec<Fault>> {
     if after.value.is_object() {
         for find in [
             azure::find,
+            paths::find,
+            security::find,
             provider::find,
             scaling::find,
             limits::find,
@@ -81,7 +85,15 @@ fn findings(gateways: &Sides<Gateway>, changes: &Changes) -> Vec<Finding> {
                     .iter()
                     .any(|block| changes.touches(&block.block_type)));
         let severity = match fault.check.judge {
-            Judge::Provider | Judge::Azure if is_sent => Severity::Error,
+            Judge::Provider if is_sent => Severity::Error,
+            // The gateway runs with an old fault, so Azure accepted it once.
+            Judge::Azure
+                if is_applied
+                    && !is_old
+                    && !security::may_keep_identity(fault.check, gateways, changes.action) =>
+            {
+                Severity::Error
+            }
             Judge::Provider => continue,
             Judge::Remark if is_old => continue,
             Judge::Remark => Severity::Info,

@@ -24,7 +24,7 @@ checks! {
     CERTIFICATE_SOURCE: "certificate-source", Provider,
         "a certificate needs either `data` or `key_vault_secret_id`, and no `password` with Key Vault",
         "Give it exactly one source.";
-    REWRITE_URL: "rewrite-url-empty", Provider,
+    REWRITE_URL: "rewrite-url-empty", Unconfirmed,
         "a rewrite's `url` has neither `path` nor `query_string`",
         "Set one of them, or remove the `url` block.";
     UPLOAD_LIMIT: "waf-upload-limit", Provider,

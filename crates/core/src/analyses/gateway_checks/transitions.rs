@@ -35,13 +35,34 @@ pub(super) fn findings(
         findings.push(Finding {
             blocks,
             ..Finding::new("gateway-replace", Severity::Warning, message, cure)
-        });
+        })
     } else if changes.action == Action::Update {
+        findings.extend(
+            policy_removal(gateways).map(|finding| about(&["firewall_policy_id"], finding)),
+        );
         findings.extend(restart(gateways).map(|finding| about(&[IP_CONFIGURATION], finding)));
     }
     findings
         .extend(rescaling(gateways, changes).map(|finding| about(&["sku", AUTOSCALE], finding)));
     findings
+}
+
+fn policy_removal(gateways: &Sides<Gateway>) -> Option<Finding> {
+    let policies = gateways
+        .as_ref()
+        .map(|gateway| gateway.value.get("firewall_policy_id"));
+    if !policies.before.is_set() || !policies.after.is_blank() || gateways.after.tier() != "WAF_v2"
+    {
+        return None;
+    }
+    let message = "The apply will fail: Azure does not let a WAF_v2 gateway go without its WAF policy once it has one.";
+    let cure = "Give it another policy, or change the tier to Standard_v2.";
+    Some(Finding::new(
+        "waf-policy-removed",
+        Severity::Error,
+        message,
+        cure,
+    ))
 }
 
 /// The provider compares subnets by index and byte for byte.

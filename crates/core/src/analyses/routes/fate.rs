@@ -151,6 +151,14 @@ impl<'g> Passage<'g> {
             .or_else(|| self.branch.link(self.gateway, POOL).block())
     }
 
+    /// Such a pool answers 502, unless network interfaces join it.
+    pub fn has_empty_pool(&self) -> bool {
+        let is_empty =
+            |pool: &Block| pool.get("fqdns").is_blank() && pool.get("ip_addresses").is_blank();
+        self.destination()
+            .is_some_and(|block| block.block_type == POOL && is_empty(block))
+    }
+
     fn destination_fingerprint(&self) -> Option<u64> {
         let block = self.destination()?;
         if block.block_type == POOL {
@@ -378,6 +386,7 @@ pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<St
         .zip(new.destination_fingerprint())
     {
         None => Fate::CannotTell,
+        _ if new.has_empty_pool() && !old.has_empty_pool() => Fate::Offline,
         Some((old, new)) if old != new => Fate::Moved,
         _ if is_altered => Fate::Altered,
         _ if !differences.is_empty() => Fate::CannotTell,

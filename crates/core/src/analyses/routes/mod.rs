@@ -9,6 +9,7 @@ mod branch;
 mod fate;
 mod hosts;
 mod paths;
+mod patterns;
 mod request;
 mod router;
 mod sites;

@@ -1,5 +1,7 @@
 //! A URL to trace.
 
+use std::borrow::Cow;
+
 use crate::model::Error;
 
 pub(super) const SCHEMES: [&str; 4] = ["https", "http", "tls", "tcp"];
@@ -37,7 +39,13 @@ pub(super) fn url(scheme: &str, host: &str, port: u16, path: &str) -> String {
 }
 
 impl Request {
-    /// The path is kept as typed, because the gateway matches it undecoded.
+    /// The path as a gateway of that tier matches it: v1 as it is sent, later tiers decoded.
+    pub(super) fn path_for(&self, tier: &str) -> Cow<'_, str> {
+        match tier {
+            "Standard" | "WAF" => Cow::Borrowed(&self.path),
+            _ => percent_encoding::percent_decode_str(&self.path).decode_utf8_lossy(),
+        }
+    }
     pub fn parse(text: &str) -> Result<Self, Error> {
         let text = text.trim().split(['?', '#']).next().unwrap_or_default();
         let (scheme, rest) = text.split_once("://").unwrap_or(("https", text));

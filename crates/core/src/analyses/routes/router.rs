@@ -8,10 +8,11 @@ use foldhash::HashMap;
 use super::branch::Branch;
 use super::hosts::is_wildcard;
 use super::paths::PathIndex;
+use super::patterns::Patterns;
 use super::request::SCHEMES;
 use crate::analyses::gateway::*;
+use crate::model::Sides;
 use crate::model::value::hash;
-use crate::model::{Sides, glob};
 
 /// Where a connection arrives.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,9 +42,18 @@ impl Entrance<'_> {
 pub(crate) struct Listeners<'g> {
     pub exact: HashMap<String, Vec<Entrance<'g>>>,
     /// A listener without a host stands here as `*`.
-    pub wildcards: Vec<(String, Entrance<'g>)>,
+    pub wildcards: Patterns,
+    /// The entrance of each of those.
+    pub wildcard_entrances: Vec<Entrance<'g>>,
     /// Those with a host that is unknown or masked.
     pub unsure: Vec<Entrance<'g>>,
+}
+
+impl<'g> Listeners<'g> {
+    fn add_wildcard(&mut self, pattern: String, entrance: Entrance<'g>) {
+        self.wildcards.push(pattern);
+        self.wildcard_entrances.push(entrance);
+    }
 }
 
 pub(crate) enum Taker<'g> {
@@ -130,13 +140,11 @@ impl<'g> Router<'g> {
             Entrance { listener, rule },
         );
         if listener.hosts().next().is_none() {
-            listeners.wildcards.push(("*".to_owned(), entrance));
+            listeners.add_wildcard("*".to_owned(), entrance);
         }
         for host in listener.hosts() {
             match host.text().map(str::to_ascii_lowercase) {
-                Some(pattern) if is_wildcard(&pattern) => {
-                    listeners.wildcards.push((pattern, entrance))
-                }
+                Some(pattern) if is_wildcard(&pattern) => listeners.add_wildcard(pattern, entrance),
                 Some(host) => listeners.exact.entry(host).or_default().push(entrance),
                 None => listeners.unsure.push(entrance),
             }
@@ -154,9 +162,8 @@ impl<'g> Router<'g> {
         let exact = listeners.exact.get(host).map_or(&[][..], Vec::as_slice);
         let wildcards = listeners
             .wildcards
-            .iter()
-            .filter(|(pattern, _)| glob::matches(pattern, host))
-            .map(|(_, entrance)| entrance);
+            .matching(host)
+            .map(|position| &listeners.wildcard_entrances[position]);
         let mut known: Vec<Entrance> = exact.iter().chain(wildcards).copied().collect();
         known.sort_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
         known.dedup_by_key(|entrance| std::ptr::from_ref(entrance.rule));

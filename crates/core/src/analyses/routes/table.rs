@@ -8,15 +8,17 @@ use foldhash::HashSet;
 use super::fate::{Outcome, compare};
 use super::hosts;
 use super::paths::PathIndex;
+use super::patterns::Patterns;
 use super::request::url;
 use super::router::{BLIND, Router, Socket, Taker};
 use crate::analyses::gateway::{Changes, GATEWAY_WIDE, NAMED_TYPES, RULES};
-use crate::model::{BlockRef, Cause, Fate, RouteChange, Sides, distinct, glob};
+use crate::model::{BlockRef, Cause, Fate, RouteChange, Side, Sides, distinct};
 
 /// Steps of work, far more than a gateway within Azure's limits needs.
 const BUDGET: usize = 20_000_000;
 /// What following one route costs, in those steps.
 const ROUTE_COST: usize = 200;
+const NEIGHBOUR_COST: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -119,27 +121,18 @@ impl<'g> Builder<'_, 'g> {
             .routers
             .as_ref()
             .map(|router| router.sockets.get(socket));
-        let wildcards = sides.map(|side| {
-            distinct(
-                side.iter()
-                    .flat_map(|it| &it.wildcards)
-                    .map(|(pattern, _)| &**pattern),
-            )
-        });
-        let mut patterns: Vec<String> = distinct(wildcards.iter().flatten().copied())
-            .into_iter()
-            .map(str::to_owned)
-            .collect();
+        let wildcards = sides.map(|side| Some(&side?.wildcards));
+        let mut patterns: Vec<String> = distinct(
+            wildcards
+                .into_iter()
+                .flatten()
+                .flat_map(Patterns::all)
+                .cloned(),
+        );
         patterns.sort_by_key(String::len);
         patterns.insert(0, "*".to_owned());
-        for old in wildcards.before.iter().filter(|pattern| **pattern != "*") {
-            for new in wildcards
-                .after
-                .iter()
-                .filter(|pattern| **pattern != "*" && *pattern != old)
-            {
-                patterns.extend(hosts::overlaps(old, new, &mut self.budget)?);
-            }
+        if let Some(wildcards) = wildcards.zipped() {
+            patterns.extend(self.overlaps(wildcards)?);
         }
         patterns.extend(
             distinct(sides.iter().flatten().flat_map(|side| side.exact.keys()))
@@ -148,29 +141,60 @@ impl<'g> Builder<'_, 'g> {
         );
         let mut seen = HashSet::default();
         patterns.retain(|pattern| seen.insert(pattern.clone()));
-        let linear: usize = sides
-            .iter()
-            .flatten()
-            .map(|side| side.wildcards.len() + side.unsure.len())
-            .sum();
-        let mut covered: Vec<(String, Sides<Vec<u64>>)> = Vec::new();
+        let unsure: usize = sides.iter().flatten().map(|side| side.unsure.len()).sum();
+        // The patterns that have rows, each with the rules that take it.
+        let (mut covered, mut their_rules) = (Patterns::default(), Vec::new());
         for pattern in patterns {
-            self.spend((1 + linear + covered.len()) * (1 + pattern.len() / 64))?;
             let sample = hosts::sample(&pattern);
             let takers = self.takers(socket, &sample);
             let rules = rules_of(&takers);
+            let matches: usize = wildcards
+                .into_iter()
+                .flatten()
+                .map(|side| side.matching(&sample).count())
+                .sum();
+            self.spend((1 + unsure + matches) * (1 + pattern.len() / 64))?;
             if covered
-                .iter()
-                .any(|(wider, its_rules)| *its_rules == rules && glob::matches(wider, &sample))
+                .matching(&sample)
+                .any(|wider| their_rules[wider] == rules)
             {
                 continue;
             }
             self.host(socket, &pattern, &takers)?;
             if hosts::is_wildcard(&pattern) {
-                covered.push((pattern, rules));
+                covered.push(pattern);
+                their_rules.push(rules);
             }
         }
         Some(())
+    }
+
+    /// The hosts that a pattern before and another one after both match.
+    fn overlaps(&mut self, wildcards: Sides<&Patterns>) -> Option<Vec<String>> {
+        let mut pairs = Vec::new();
+        for side in Side::BOTH {
+            for pattern in wildcards[side]
+                .all()
+                .iter()
+                .filter(|pattern| *pattern != "*")
+            {
+                for other in wildcards[side.other()].neighbours(pattern) {
+                    self.spend(NEIGHBOUR_COST)?;
+                    if other != "*" && other != pattern {
+                        pairs.push(if side == Side::Before {
+                            (&**pattern, other)
+                        } else {
+                            (other, &**pattern)
+                        });
+                    }
+                }
+            }
+        }
+        let mut overlaps = Vec::new();
+        for (old, new) in distinct(pairs) {
+            overlaps.extend(hosts::overlaps(old, new, &mut self.budget)?);
+        }
+        Some(overlaps)
     }
 
     fn host(&mut self, socket: &Socket, host: &str, takers: &Sides<Taker<'g>>) -> Option<()> {
@@ -258,9 +282,13 @@ impl<'g> Builder<'_, 'g> {
         let Sides { before, after } = outcomes(takers, &PathIndex::sample(path));
         let (fate, differences) = compare(&before, &after)?;
         let mut seen = HashSet::default();
+        let is_about_entrance = fate != Fate::CannotTell
+            && [&before, &after]
+                .iter()
+                .any(|it| matches!(it, Outcome::Refused));
         let blocks = [&after, &before]
             .into_iter()
-            .flat_map(|outcome| outcome.blocks(matches!(fate, Fate::Offline | Fate::New)));
+            .flat_map(|outcome| outcome.blocks(is_about_entrance));
         let causes = blocks
             .filter(|block| seen.insert(block.clone()))
             .filter_map(|block| self.changes.cause(block))
@@ -273,9 +301,14 @@ impl<'g> Builder<'_, 'g> {
                 outcomes(&self.takers(socket, &example_host), path).map(|outcome| outcome.end())
                     == ends
             });
-        let caveat = self
-            .caveat(socket, host, Sides::new(&before, &after))
-            .map(str::to_owned);
+        let caveat = if fate == Fate::Offline && !is_about_entrance {
+            Some(
+                "The pool lists no targets, so these requests get 502, unless network interfaces join it elsewhere.",
+            )
+        } else {
+            self.caveat(socket, host, Sides::new(&before, &after))
+        };
+        let caveat = caveat.map(str::to_owned);
         let Sides { before, after } = ends;
         Some(RouteChange {
             fate,
@@ -302,7 +335,7 @@ impl<'g> Builder<'_, 'g> {
         outcomes.into_iter().zip(self.routers.iter()).find_map(|(outcome, router)| {
             let Outcome::Served(passage) = outcome else { return None };
             let listeners = router.sockets.get(socket)?;
-            let is_named = listeners.exact.contains_key(host) || (host != "*" && listeners.wildcards.iter().any(|(pattern, _)| pattern == host));
+            let is_named = listeners.exact.contains_key(host) || (host != "*" && listeners.wildcards.matching(host).any(|position| listeners.wildcards.all()[position] == host));
             match passage.entrance.listener.hosts().next() {
                 None if is_named => Some("A listener without a host comes first. Azure's documentation says that it then wins; that is not confirmed for v2."),
                 _ => passage.reroutes().then_some("A rewrite may send these requests through the path map again."),

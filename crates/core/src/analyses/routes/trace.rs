@@ -5,7 +5,6 @@ use super::request::{Request, url};
 use super::router::{Router, Socket};
 use crate::analyses::gateway::*;
 use crate::analyses::subject::Subject;
-use crate::mask::safe_address;
 use crate::model::{Hop, Sides, Trace, Way, distinct};
 
 /// One trace for each frontend that listens on the request's port.
@@ -31,7 +30,11 @@ pub(crate) fn trace(subject: &Subject, request: &Request) -> Vec<Trace> {
     }
     let through = |socket: Socket| {
         let outcomes = routers.as_ref().map(|router| {
-            Outcome::of(router, &router.taker(&socket, &request.host), &request.path)
+            Outcome::of(
+                router,
+                &router.taker(&socket, &request.host),
+                &request.path_for(router.gateway.tier()),
+            )
         });
         let steps = outcomes.as_ref().map(|outcome| {
             if let Outcome::Served(passage) = outcome {
@@ -53,7 +56,10 @@ pub(crate) fn trace(subject: &Subject, request: &Request) -> Vec<Trace> {
         let fate = compare(&outcomes.before, &outcomes.after).map(|(fate, _)| fate);
         let url = url(request.scheme, &request.host, request.port, &request.path);
         Trace {
-            address: safe_address(&subject.change.address, subject.context.secrets),
+            address: subject
+                .context
+                .secrets
+                .safe_address(&subject.change.address),
             url,
             frontend: socket.frontend,
             fate,

@@ -23,7 +23,7 @@ pub(crate) struct Envelope<'a> {
     pub output_changes: Option<BTreeMap<String, Change<'a>>>,
     pub action_invocations: Option<Vec<Invocation<'a>>>,
     pub deferred_action_invocations: Option<Vec<IgnoredAny>>,
-    pub planned_values: Option<PlannedValues>,
+    pub planned_values: Option<PlannedValues<'a>>,
     pub prior_state: Option<State<'a>>,
     pub configuration: Option<Configuration<'a>>,
     pub variables: Raw<'a>,
@@ -45,7 +45,12 @@ pub(crate) struct Envelope<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(crate) struct ResourceChange<'a> {
-    pub address: String,
+    /// Drift from Terraform 0.15.4 to 1.0.0 has only the parts of its address.
+    pub address: Option<String>,
+    pub module_address: Raw<'a>,
+    pub mode: Raw<'a>,
+    pub name: Raw<'a>,
+    pub index: Raw<'a>,
     pub previous_address: Option<String>,
     pub deposed: Option<String>,
     #[serde(rename = "type")]
@@ -83,16 +88,19 @@ pub(crate) struct Invocation<'a> {
     pub config_unknown: Raw<'a>,
 }
 
-pub(crate) type Outputs = Option<BTreeMap<String, Output>>;
+pub(crate) type Outputs<'a> = Option<BTreeMap<String, Output<'a>>>;
 
 #[derive(Deserialize)]
-pub(crate) struct Output {
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Output<'a> {
     pub sensitive: Option<bool>,
+    pub value: Raw<'a>,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct PlannedValues {
-    pub outputs: Outputs,
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct PlannedValues<'a> {
+    pub outputs: Outputs<'a>,
 }
 
 #[derive(Deserialize)]
@@ -104,7 +112,7 @@ pub(crate) struct State<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(crate) struct StateValues<'a> {
-    pub outputs: Outputs,
+    pub outputs: Outputs<'a>,
     pub root_module: Option<StateModule<'a>>,
 }
 
@@ -117,6 +125,8 @@ pub(crate) struct StateModule<'a> {
 
 #[derive(Deserialize)]
 pub(crate) struct StateResource<'a> {
+    #[serde(borrow, default)]
+    pub address: Cow<'a, str>,
     #[serde(borrow, default)]
     pub mode: Cow<'a, str>,
     #[serde(borrow, default, rename = "type")]
@@ -140,12 +150,14 @@ pub(crate) struct Module<'a> {
     pub resources: Option<Vec<ConfiguredResource<'a>>>,
     pub module_calls: Option<BTreeMap<String, ModuleCall<'a>>>,
     pub variables: Raw<'a>,
-    pub outputs: Outputs,
+    pub outputs: Outputs<'a>,
 }
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(crate) struct ConfiguredResource<'a> {
+    pub count_expression: Raw<'a>,
+    pub for_each_expression: Raw<'a>,
     pub address: Option<String>,
     pub expressions: Raw<'a>,
 }
@@ -153,6 +165,8 @@ pub(crate) struct ConfiguredResource<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(crate) struct ModuleCall<'a> {
+    pub count_expression: Raw<'a>,
+    pub for_each_expression: Raw<'a>,
     pub expressions: Raw<'a>,
     pub module: Option<Module<'a>>,
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::coverage;
 use super::envelope::{self, Envelope, Module, Raw, ResourceChange, StateModule};
 use super::skeleton::Skeleton;
 use crate::input::plan::{Change, Plan, RawSide, SecretSources, Span};
@@ -55,6 +56,21 @@ pub(crate) fn plan(
             ..SecretSources::default()
         },
     };
+    if plan.changes.iter().any(|change| change.address.is_empty()) {
+        return Err(Error::Malformed);
+    }
+    // Before 1.0, the state's addresses lack modules and keys.
+    if envelope.complete.is_none() && !plan.errored && !plan.is_before([1, 0, 0]) {
+        let state = envelope
+            .prior_state
+            .as_ref()
+            .and_then(|state| state.values.as_ref()?.root_module.as_ref());
+        let configuration = envelope
+            .configuration
+            .as_ref()
+            .and_then(|it| it.root_module.as_ref());
+        plan.incomplete = coverage::leaves_out(&plan.changes, state, configuration);
+    }
     attach_drift(
         &mut plan.changes,
         envelope
@@ -93,7 +109,14 @@ pub(crate) fn plan(
     let mut declared_outputs = vec![envelope.planned_values.and_then(|values| values.outputs)];
     if let Some(state) = envelope.prior_state.and_then(|state| state.values) {
         declared_outputs.push(state.outputs);
-        spans.data_sources(state.root_module, &mut plan.sources);
+        // The state of a resource with an entry is that entry's `before`.
+        let listed = plan
+            .changes
+            .iter()
+            .filter(|change| !change.sides.before.value.is_empty())
+            .map(|change| &*change.address)
+            .collect();
+        spans.state(state.root_module, &listed, &mut plan.sources);
     }
     if let Some(configuration) = envelope.configuration {
         plan.sources.providers = spans.of(configuration.provider_config);
@@ -104,10 +127,11 @@ pub(crate) fn plan(
         }
     }
     let declared = declared_outputs.into_iter().flatten().flatten();
-    let sensitive: HashSet<String> = declared
-        .filter(|(_, it)| it.sensitive == Some(true))
-        .map(|(name, _)| name)
-        .collect();
+    let mut sensitive = HashSet::default();
+    for (name, output) in declared.filter(|(_, output)| output.sensitive == Some(true)) {
+        sensitive.insert(name);
+        plan.sources.sensitive_outputs.push(spans.of(output.value));
+    }
     for (name, change) in envelope.output_changes.into_iter().flatten() {
         let (address, is_sensitive_output) = (format!("output.{name}"), sensitive.contains(&name));
         plan.changes.push(Change {
@@ -177,35 +201,45 @@ impl Spans<'_> {
     }
 
     fn resource(&self, entry: ResourceChange) -> Change {
+        let address = entry
+            .address
+            .clone()
+            .or_else(|| address_from_parts(&entry))
+            .unwrap_or_default();
         Change {
             resource_type: entry
                 .resource_type
-                .unwrap_or_else(|| address::resource_type(&entry.address)),
+                .unwrap_or_else(|| address::resource_type(&address)),
             previous_address: entry
                 .previous_address
-                .filter(|previous| *previous != entry.address),
-            address: entry.address,
+                .filter(|previous| *previous != address),
+            address,
             deposed: entry.deposed,
             reason: entry.action_reason,
             ..self.change(entry.change)
         }
     }
 
-    fn data_sources(&self, module: Option<StateModule>, sources: &mut SecretSources) {
+    fn state(
+        &self,
+        module: Option<StateModule>,
+        listed: &HashSet<&str>,
+        sources: &mut SecretSources,
+    ) {
         let Some(module) = module else { return };
         for resource in module
             .resources
             .into_iter()
             .flatten()
-            .filter(|resource| resource.mode == "data")
+            .filter(|resource| !listed.contains(&*resource.address))
         {
             let side = self.side(resource.values, None, resource.sensitive_values);
             sources
-                .data_sources
+                .state
                 .push((resource.resource_type.into_owned(), side));
         }
         for child in module.child_modules.into_iter().flatten() {
-            self.data_sources(Some(child), sources);
+            self.state(Some(child), listed, sources);
         }
     }
 
@@ -233,7 +267,8 @@ impl Spans<'_> {
 
 fn action(actions: &[String]) -> Action {
     match actions.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["no-op"] => Action::NoOp,
+        // OpenTofu opens an ephemeral resource in every plan.
+        ["no-op" | "open" | "renew" | "close"] => Action::NoOp,
         ["create"] => Action::Create,
         ["update"] => Action::Update,
         ["delete"] => Action::Delete,
@@ -244,4 +279,25 @@ fn action(actions: &[String]) -> Action {
         ["create", "forget"] | ["forget", "create"] => Action::ReplaceAndForget,
         _ => Action::Unknown,
     }
+}
+
+fn address_from_parts(entry: &ResourceChange) -> Option<String> {
+    let text = |raw: Raw| serde_json::from_str::<String>(raw?.get()).ok();
+    let module = text(entry.module_address)
+        .map(|module| module + ".")
+        .unwrap_or_default();
+    let mode = if text(entry.mode).as_deref() == Some("data") {
+        "data."
+    } else {
+        ""
+    };
+    let key = entry
+        .index
+        .map(|index| format!("[{}]", index.get()))
+        .unwrap_or_default();
+    Some(format!(
+        "{module}{mode}{}.{}{key}",
+        entry.resource_type.as_ref()?,
+        text(entry.name)?
+    ))
 }

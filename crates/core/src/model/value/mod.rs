@@ -5,12 +5,15 @@
 //! secret only through [`Value::reveal`].
 
 mod compare;
+mod document;
 mod parse;
+mod yaml;
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
 
 pub(crate) use compare::aligned;
+pub(crate) use document::{Document, Format};
 pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable};
 
 /// How much of a value may be shown. Later variants hide more.
@@ -18,7 +21,7 @@ pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable};
 pub(crate) enum Secrecy {
     #[default]
     Open,
-    /// JSON text with a secret somewhere inside. Its other parts may be shown as a tree.
+    /// A document or a text with a secret somewhere inside. Its other parts may be shown.
     Partial,
     /// Hidden by where it stands, such as beside a secret in a set.
     Covered,
@@ -96,6 +99,31 @@ impl<'a> Value<'a> {
             data,
             secrecy: Secrecy::Open,
         }
+    }
+
+    pub fn unknown() -> Self {
+        Self::open(Data::Unknown)
+    }
+
+    pub fn of_bool(flag: bool) -> Self {
+        Self::open(Data::Bool(flag))
+    }
+
+    pub fn of_text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::open(Data::Text(text.into()))
+    }
+
+    pub fn of_items(items: Vec<Self>) -> Self {
+        Self::open(Data::List(items))
+    }
+
+    /// Whether it is hidden as a whole.
+    pub fn is_hidden(&self) -> bool {
+        self.secrecy >= Secrecy::Covered
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.data, Data::Integer(_) | Data::Decimal(_))
     }
 
     pub fn is_null(&self) -> bool {
@@ -255,6 +283,34 @@ impl<'a> Value<'a> {
         self.sealed()
             .filter(|_| self.is_open())
             .map(|sealed| sealed.0)
+    }
+
+    /// The boolean, unless it is masked.
+    pub fn flag(&self) -> Option<bool> {
+        match self.data {
+            Data::Bool(flag) if self.is_open() => Some(flag),
+            _ => None,
+        }
+    }
+
+    /// What a dotted path leads to, through the only block of each block type on the way; else null.
+    pub fn at(&self, path: &str) -> &Value<'a> {
+        match path.split_once('.') {
+            Some((block, rest)) => self.block(block).at(rest),
+            None => self.get(path),
+        }
+    }
+
+    pub fn at_mut(&mut self, path: &str) -> Option<&mut Value<'a>> {
+        let Some((name, rest)) = path.split_once('.') else {
+            return self.member_mut(path);
+        };
+        let blocks = self.member_mut(name)?;
+        if blocks.is_list() {
+            blocks.items_mut().first_mut()?.at_mut(rest)
+        } else {
+            blocks.at_mut(rest)
+        }
     }
 
     /// The whole number, unless it is masked.

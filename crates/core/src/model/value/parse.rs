@@ -10,6 +10,8 @@ use super::{Data, Members, Secrecy, Value};
 /// Levels of nesting in one resource. The deepest real ones, AWS WAF rules, need about 50.
 pub(crate) const MAX_DEPTH: usize = 200;
 
+pub(super) const MAX_DOCUMENT_DEPTH: usize = MAX_DEPTH / 2;
+
 /// How serde_json passes on the digits of a number that fits no machine type.
 const EXACT_NUMBER: &str = "$serde_json::private::Number";
 const TOO_DEEP: &str = "nested too deeply";
@@ -38,19 +40,16 @@ impl<'a> Value<'a> {
         )
     }
 
-    /// The object or array that this string holds as JSON, if it does.
-    pub fn document(&self) -> Option<Value<'_>> {
-        match &self.data {
-            Data::Text(text) if text.trim_start().starts_with(['{', '[']) => read(
-                text,
-                Tree {
-                    room: MAX_DEPTH / 2,
-                    pending: &mut Members::new(),
-                },
-            )
-            .ok(),
-            _ => None,
-        }
+    /// A document gets less room, since it stands inside a resource.
+    pub(super) fn parse_document(json: &'a str) -> Option<Self> {
+        read(
+            json,
+            Tree {
+                room: MAX_DOCUMENT_DEPTH,
+                pending: &mut Members::new(),
+            },
+        )
+        .ok()
     }
 
     /// Lays `after_unknown` or a `*_sensitive` mask over the value. Masks go by position.

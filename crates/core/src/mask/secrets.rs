@@ -1,0 +1,147 @@
+//! The secrets of the open plans, gathered so that their copies can be found.
+
+use foldhash::HashMap;
+
+use super::copies::Copies;
+use super::sources::{Purpose, Walk};
+use super::text;
+use crate::input::Plan;
+use crate::model::value::{Secrecy, Value};
+use crate::model::words::MASKED;
+use crate::model::{Error, address};
+use crate::schema::{Field, Schemas};
+
+#[derive(Default)]
+pub(crate) struct Secrets {
+    pub(super) copies: Copies,
+    /// A number for each instance key that is masked, so that instances can still be told apart.
+    masked_keys: HashMap<String, usize>,
+}
+
+impl Secrets {
+    /// Reads every value of the plans, so it also refuses those that cannot be read.
+    pub fn gather(plans: &[&Plan], schemas: &Schemas) -> Result<Self, Error> {
+        let mut copies = Copies::default();
+        for plan in plans {
+            collect(&mut copies, plan, schemas).map_err(|error| error.in_file(&plan.name))?;
+        }
+        let mut secrets = Self {
+            copies,
+            masked_keys: HashMap::default(),
+        };
+        for change in plans.iter().flat_map(|plan| &plan.changes) {
+            for key in [&change.address]
+                .into_iter()
+                .chain(&change.previous_address)
+                .flat_map(|it| address::keys(it))
+            {
+                if secrets.taint(&key) {
+                    let next = secrets.masked_keys.len() + 1;
+                    secrets.masked_keys.entry(key).or_insert(next);
+                }
+            }
+        }
+        Ok(secrets)
+    }
+
+    /// Whether a name, key or message holds a secret or looks as if it did.
+    pub fn taint(&self, text: &str) -> bool {
+        !text::secret_ranges(text, &self.copies).is_empty()
+    }
+
+    /// The address as it may be shown. A `for_each` key can be a copy of a secret.
+    pub fn safe_address(&self, address: &str) -> String {
+        address::map_keys(address, |key| match self.masked_keys.get(key) {
+            Some(number) if *number > 1 => format!("[{MASKED} #{number}]"),
+            _ if self.taint(key) => format!("[{MASKED}]"),
+            _ => key.to_owned(),
+        })
+    }
+}
+
+fn collect(copies: &mut Copies, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
+    let sources = &plan.sources;
+    let declared = plan.value(&sources.root_variables)?;
+    for (name, given) in plan.value(&sources.variable_values)?.members() {
+        variable(copies, name, declared.get(name), given.get("value"));
+    }
+    for (variables, arguments) in sources
+        .modules
+        .iter()
+        .filter(|(variables, _)| !variables.is_empty())
+    {
+        let arguments = plan.value(arguments)?;
+        for (name, declaration) in plan.value(variables)?.members() {
+            variable(copies, name, declaration, declaration.get("default"));
+            variable(
+                copies,
+                name,
+                declaration,
+                arguments.get(name).get("constant_value"),
+            );
+        }
+    }
+    for provider in plan.value(&sources.providers)?.children() {
+        arguments(copies, provider.get("expressions"));
+    }
+    let mut walk = Walk::new(Purpose::Collect(copies));
+    for output in &sources.sensitive_outputs {
+        let mut value = plan.value(output)?;
+        value.hide(Secrecy::Secret);
+        walk.apply(&mut value, Field::plain());
+    }
+    for (resource_type, side) in &sources.state {
+        walk.apply(&mut plan.marked(side)?, &schemas.of(resource_type).root);
+    }
+    for change in &plan.changes {
+        let schema = schemas.of(&change.resource_type);
+        let sides: Vec<_> = change
+            .sides
+            .iter()
+            .chain(change.drift.iter().flat_map(|drift| drift.iter()))
+            .collect();
+        for (position, side) in sides.iter().enumerate() {
+            if !sides[..position]
+                .iter()
+                .any(|earlier| plan.are_identical(earlier, side))
+            {
+                walk.apply(&mut plan.object(change, side)?, &schema.root);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The constants in a provider's block, and in the blocks inside it.
+fn arguments(copies: &mut Copies, expressions: &Value) {
+    for (name, expression) in expressions.members() {
+        variable(
+            copies,
+            name,
+            &Value::default(),
+            expression.get("constant_value"),
+        );
+        for block in expression.items() {
+            arguments(copies, block);
+        }
+    }
+}
+
+fn variable(copies: &mut Copies, name: &str, declaration: &Value, value: &Value) {
+    let mut value = value.clone();
+    if declaration.get("sensitive").is_set() {
+        mark_all(&mut value);
+    }
+    Walk::new(Purpose::Collect(copies)).apply_named(name, &mut value);
+}
+
+/// Each part of a sensitive variable is a secret of its own.
+fn mark_all(value: &mut Value) {
+    value.hide(Secrecy::Secret);
+    for item in value.items_mut() {
+        mark_all(item);
+    }
+    for (_, member) in value.members_mut() {
+        mark_all(member);
+    }
+}

@@ -1,0 +1,111 @@
+//! Searches one text for shapes and copies, also behind escapes and in base64.
+
+use std::ops::Range;
+
+use super::copies::Copies;
+use super::shapes;
+use super::vocabulary::listed;
+use crate::model::value::Value;
+
+const ENTITIES: [(&str, &str); 7] = [
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&quot;", "\""),
+    ("&#34;", "\""),
+    ("&apos;", "'"),
+    ("&#39;", "'"),
+    ("&amp;", "&"),
+];
+
+/// Where the text holds a secret. The ranges may overlap, and come in no order.
+pub(super) fn secret_ranges(text: &str, copies: &Copies) -> Vec<Range<usize>> {
+    let mut ranges = as_written(text, copies);
+    let has_escapes = |text: &str| memchr::memchr3(b'%', b'\\', b'&', text.as_bytes()).is_some();
+    let has_words = text.len() > 24 && memchr::memchr2(b' ', b'\n', text.as_bytes()).is_some();
+    if !has_escapes(text) && !has_words {
+        return ranges;
+    }
+    let holds_secret = |reading: &str| !as_written(reading, copies).is_empty();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let is_escaped_secret =
+            has_escapes(line) && unescaped(line).iter().any(|reading| holds_secret(reading));
+        let mut words = line.split(|c: char| c.is_whitespace() || "\"'".contains(c));
+        if is_escaped_secret
+            || words.any(|word| Value::decode(word).is_some_and(|decoded| holds_secret(&decoded)))
+        {
+            ranges.push(start..start + line.len());
+        }
+        start += line.len();
+    }
+    ranges
+}
+
+/// Whether a text that does not parse, such as a template or a script, declares an object full of secrets.
+pub(super) fn declares_secret_kind(text: &str) -> bool {
+    text.match_indices("kind").any(|(at, word)| {
+        let rest = text[at + word.len()..].trim_start_matches([':', ' ', '"', '\'']);
+        let is_kind = |kind: &&str| {
+            rest.strip_prefix(kind)
+                .is_some_and(|end| !end.starts_with(char::is_alphanumeric))
+        };
+        listed("secret-kind").iter().any(is_kind)
+    })
+}
+
+fn as_written(text: &str, copies: &Copies) -> Vec<Range<usize>> {
+    let mut ranges = shapes::find(text);
+    ranges.append(&mut copies.find(text));
+    ranges
+}
+
+/// The line as it was before a URL, JSON or XML encoder wrote it.
+fn unescaped(line: &str) -> Vec<String> {
+    let mut readings = Vec::new();
+    if line.contains('%') {
+        for encoded in [line.to_owned(), line.replace('+', " ")] {
+            readings.push(
+                percent_encoding::percent_decode_str(&encoded)
+                    .decode_utf8_lossy()
+                    .into_owned(),
+            );
+        }
+    }
+    if line.contains('\\') {
+        let once = without_backslashes(line);
+        readings.push(without_backslashes(&once));
+        readings.push(once);
+    }
+    if line.contains('&') {
+        readings.push(
+            ENTITIES
+                .iter()
+                .fold(line.to_owned(), |text, (entity, sign)| {
+                    text.replace(entity, sign)
+                }),
+        );
+    }
+    readings.retain(|reading| reading != line);
+    readings
+}
+
+/// JSON's escapes undone, in a text that need not be JSON.
+fn without_backslashes(line: &str) -> String {
+    let (mut text, mut rest) = (String::new(), line);
+    while let Some((before, escape)) = rest.split_once('\\') {
+        text.push_str(before);
+        let code = escape
+            .strip_prefix('u')
+            .and_then(|digits| u32::from_str_radix(digits.get(..4)?, 16).ok());
+        let (character, length) = match (code.and_then(char::from_u32), escape.chars().next()) {
+            (Some(character), _) => (character, "u0000".len()),
+            (_, Some('n')) => ('\n', 1),
+            (_, Some('t')) => ('\t', 1),
+            (_, Some(other)) => (other, other.len_utf8()),
+            (_, None) => ('\\', 0),
+        };
+        text.push(character);
+        rest = &escape[length..];
+    }
+    text + rest
+}
