@@ -1,5 +1,7 @@
 //! What analyses hand to the report.
 
+use foldhash::HashMap;
+
 use crate::input::Change;
 use crate::mask::Secrets;
 use crate::model::words::code;
@@ -11,6 +13,9 @@ pub(crate) struct Conclusions {
     pub address: String,
     pub previous_address: Option<String>,
     pub deposed: Option<String>,
+    pub is_output: bool,
+    pub imported: bool,
+    pub deferred: bool,
     pub action: Action,
     pub verdict: Verdict,
     /// In place of the one that follows from the action and the counts.
@@ -24,6 +29,7 @@ pub(crate) struct Conclusions {
     pub suggestions: Vec<Suggestion>,
     pub ignoring: Ignoring,
     pub routes: Option<Routes>,
+    pub facts: Facts,
 }
 
 /// Paths worth ignoring together.
@@ -37,6 +43,104 @@ pub(crate) struct Proposal {
 #[derive(Default)]
 pub(crate) struct PlanConclusions {
     pub findings: Vec<Finding>,
+    /// Resources go by their numbers in the plan.
+    pub groups: Vec<Vec<usize>>,
+    pub moves: Vec<Move>,
+    pub causes: HashMap<usize, Cause>,
+    pub amendments: HashMap<usize, Vec<Amendment>>,
+}
+
+impl PlanConclusions {
+    pub fn amend(&mut self, resource: usize, amendment: Amendment) {
+        self.amendments.entry(resource).or_default().push(amendment);
+    }
+}
+
+/// The little that is kept of each resource for the analyses of the whole plan.
+#[derive(Clone, Default)]
+pub(crate) struct Facts {
+    pub action: Action,
+    /// Equal for the same edit.
+    pub edit: u64,
+    /// The first few dotted paths that it edits.
+    pub edited: Vec<String>,
+    pub may_group: bool,
+    pub is_forced_by_unknowns: bool,
+    pub has_guard_removed: bool,
+}
+
+pub(crate) struct Move {
+    pub from: usize,
+    pub to: usize,
+    /// In HCL. It may cover other moves too.
+    pub block: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Cause {
+    /// By address.
+    pub first: Vec<usize>,
+    /// The next resource on the way to the first of those, and the attribute that is taken from it, if known.
+    pub parent: usize,
+    pub attribute: String,
+}
+
+/// What the whole plan adds to the conclusions about one resource.
+pub(crate) enum Amendment {
+    Add(Finding),
+    Detail(String),
+    /// Adds to the message of its findings with that code.
+    Explain {
+        code: &'static str,
+        sentence: String,
+    },
+    Withdraw {
+        code: &'static str,
+    },
+}
+
+impl Amendment {
+    pub fn apply(&self, findings: &mut Vec<Finding>, details: &mut Vec<String>) {
+        match self {
+            Self::Add(finding) => {
+                findings.push(finding.clone());
+                findings.sort_by_key(|finding| finding.severity);
+            }
+            Self::Detail(sentence) => details.push(sentence.clone()),
+            Self::Explain { code, sentence } => {
+                for finding in findings.iter_mut().filter(|it| it.code == *code) {
+                    finding.message = format!("{} {sentence}", finding.message);
+                }
+            }
+            Self::Withdraw { code } => findings.retain(|it| it.code != *code),
+        }
+    }
+}
+
+/// Terraform's `action_reason`, to follow "because".
+pub(super) fn reason_in_words(reason: &str) -> Option<&'static str> {
+    Some(match reason {
+        "replace_because_tainted" => "it is tainted",
+        "replace_by_request" => "`-replace` asks for that",
+        "replace_by_triggers" => "something in its `replace_triggered_by` changes",
+        "delete_because_no_resource_config" => "it is no longer in the configuration",
+        "delete_because_no_module" => "its module is no longer in the configuration",
+        "delete_because_wrong_repetition" => {
+            "its key does not fit the block's `count` or `for_each`"
+        }
+        "delete_because_count_index" => "its index is beyond `count`",
+        "delete_because_each_key" => "its key left `for_each`",
+        "delete_because_no_move_target" => {
+            "it was moved to an address that is not in the configuration"
+        }
+        "delete_because_enabled_false" => "`enabled` is false",
+        "read_because_config_unknown" => "some of its arguments are known only after apply",
+        "read_because_dependency_pending" => "something that it depends on changes",
+        "read_because_check_nested" => "it is part of a `check` block",
+        "forgot_because_lifecycle_destroy_in_state"
+        | "forgot_because_lifecycle_destroy_in_config" => "its `lifecycle` says `destroy = false`",
+        _ => return None,
+    })
 }
 
 impl Conclusions {
@@ -73,14 +177,24 @@ impl Conclusions {
             .as_deref()
             .filter(|reason| *reason != "replace_because_cannot_update")
         {
-            details.push(format!("Terraform's reason: {}.", code(reason)));
+            details.push(match reason_in_words(reason) {
+                Some(words) => format!("That is because {words}."),
+                None => format!("Terraform's reason: {}.", code(reason)),
+            });
         }
         Self {
             address: secrets.safe_address(&change.address),
             previous_address,
             deposed: change.deposed.clone(),
+            is_output: change.output.is_some(),
+            imported: change.is_import,
+            deferred: change.deferred.is_some(),
             action,
             details,
+            facts: Facts {
+                action,
+                ..Facts::default()
+            },
             ..Self::default()
         }
     }

@@ -180,7 +180,7 @@ fn swallowed_edits(diff: &[DiffNode]) -> Option<Finding> {
     }
     let names: Vec<String> = blocks.iter().map(code).collect();
     let message = format!(
-        "These rules also swallow your own edit to {}: it would never be applied.",
+        "These rules also swallow the configuration's own edit to {}: it would never be applied.",
         some_of(&names, 5)
     );
     let cure = "Narrow the rule, or make that edit where the ignored part is managed.";

@@ -1,7 +1,7 @@
 //! What an analysis is.
 
 use super::conclusions::{Conclusions, PlanConclusions};
-use super::subject::{Context, Subject};
+use super::subject::{Subject, WholePlan};
 use crate::model::Trees;
 
 /// An analysis reads typed values and typed trees. It parses no display text, and knows no renderer.
@@ -12,6 +12,6 @@ pub(super) trait Analysis {
     /// Draws conclusions about one resource or output.
     fn resource(&self, _subject: &Subject, _trees: &Trees, _out: &mut Conclusions) {}
 
-    /// Draws conclusions about a plan as a whole.
-    fn plan(&self, _context: Context, _out: &mut PlanConclusions) {}
+    /// Draws conclusions about a plan as a whole, once each of its resources has been through `resource`.
+    fn plan(&self, _plan: &WholePlan, _out: &mut PlanConclusions) {}
 }

@@ -2,13 +2,19 @@
 
 mod agic;
 mod app_settings;
+mod causes;
 mod conclusions;
+mod dangers;
 mod deleted_outside;
 mod gateway;
 mod gateway_checks;
+mod gateway_waf;
+mod groups;
 mod ignoring;
 mod interface;
 mod links;
+mod moves;
+mod neighbours;
 mod notices;
 mod origins;
 mod printed;
@@ -20,10 +26,12 @@ mod subject;
 mod unexplained;
 mod verdict;
 
-pub(crate) use conclusions::{Conclusions, PlanConclusions};
+use conclusions::PlanConclusions;
+pub(crate) use conclusions::{Amendment, Conclusions, Facts};
+use dangers::GUARD_REMOVED;
 pub(crate) use gateway::GATEWAY;
 pub(crate) use routes::{Request, trace};
-pub(crate) use subject::{Context, Subject};
+pub(crate) use subject::{Context, Subject, WholePlan};
 
 use crate::diff::Detail;
 use crate::ignore::{Rules, Trial};
@@ -38,6 +46,8 @@ const ALL: &[&dyn Analysis] = &[
     &sent::Sent,
     &repeats::Repeats,
     &origins::Origins,
+    &dangers::Dangers,
+    &gateway_waf::GatewayWaf,
     &agic::Agic,
     &gateway_checks::GatewayChecks,
     &routes::Routing,
@@ -51,6 +61,10 @@ const ALL: &[&dyn Analysis] = &[
     &verdict::Verdicts,
     &printed::AsPrinted,
     &links::Links,
+    &groups::Groups,
+    &moves::Moves,
+    &causes::Causes,
+    &neighbours::Neighbours,
     &notices::Notices,
 ];
 
@@ -109,13 +123,17 @@ pub(crate) fn of_resource(subject: &Subject, trees: &Trees) -> Conclusions {
         analysis.resource(subject, trees, &mut conclusions);
     }
     conclusions.findings.sort_by_key(|finding| finding.severity);
+    conclusions.facts.has_guard_removed = conclusions
+        .findings
+        .iter()
+        .any(|finding| finding.code == GUARD_REMOVED);
     conclusions
 }
 
-pub(crate) fn of_plan(context: Context) -> PlanConclusions {
+pub(crate) fn of_plan(plan: &WholePlan) -> PlanConclusions {
     let mut conclusions = PlanConclusions::default();
     for analysis in ALL {
-        analysis.plan(context, &mut conclusions);
+        analysis.plan(plan, &mut conclusions);
     }
     conclusions
 }

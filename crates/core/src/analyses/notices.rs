@@ -2,7 +2,7 @@
 
 use super::conclusions::PlanConclusions;
 use super::interface::Analysis;
-use super::subject::Context;
+use super::subject::{Context, WholePlan};
 use crate::input::{LOG_MASK, Plan, UNDECODED};
 use crate::mask::Secrets;
 use crate::model::value::Value;
@@ -12,7 +12,7 @@ use crate::model::{Action, Finding, Severity, distinct};
 pub(super) struct Notices;
 
 impl Analysis for Notices {
-    fn plan(&self, context: Context, out: &mut PlanConclusions) {
+    fn plan(&self, &WholePlan { context, .. }: &WholePlan, out: &mut PlanConclusions) {
         gaps(context.plan, &mut out.findings);
         checks(context, &mut out.findings);
         out.findings.extend(missing_schemas(context));

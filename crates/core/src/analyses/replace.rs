@@ -6,10 +6,12 @@ use super::conclusions::Conclusions;
 use super::interface::Analysis;
 use super::subject::Subject;
 use super::unexplained::doubt_recomputed;
+use crate::input::is_configured;
 use crate::model::words::{code, some_of};
 use crate::model::{
-    BlockRef, DiffNode, Finding, Note, Reason, Severity, Shape, Status, Step, Trees,
+    BlockRef, DiffNode, Finding, Note, Path, Reason, Severity, Shape, Status, Step, Trees,
 };
+use crate::schema::Source;
 
 pub(super) struct Replace;
 
@@ -29,12 +31,40 @@ impl Analysis for Replace {
         for node in &mut trees.diff {
             doubt_recomputed(node, true);
         }
+        let expressions = subject.context.plan.expressions(subject.change);
+        for node in trees
+            .diff
+            .iter_mut()
+            .filter(|node| !node.any(&|part| part.forces_replace))
+        {
+            let Some(name) = node.name.text() else {
+                continue;
+            };
+            let (before, after) = (
+                subject.values.before.get(name),
+                subject.values.after.get(name),
+            );
+            let is_provided = subject.schema.root.field(name).source != Source::Input
+                || (!subject.schema.is_known && expressions.is_object());
+            let is_unset = subject.schema.is_legacy() && before.is_zero() && after.is_null();
+            node.renewed = (node.status == Status::Unknown
+                && is_provided
+                && !is_configured(&expressions, name))
+                || is_unset;
+        }
     }
 
     fn resource(&self, subject: &Subject, trees: &Trees, out: &mut Conclusions) {
         if subject.forced_by.is_empty() {
             return;
         }
+        let is_unknown = |path: &Path| {
+            let whole = subject.values.after.get(path.root());
+            path.find(subject.values.after)
+                .unwrap_or(whole)
+                .any(&|part| part.is_unknown())
+        };
+        out.facts.is_forced_by_unknowns = subject.replace_paths.iter().all(is_unknown);
         out.forced_by.clone_from(&subject.forced_by);
         let causes: Vec<String> = subject.forced_by.iter().map(code).collect();
         out.details.push(format!(

@@ -1,5 +1,6 @@
 //! What an analysis is given.
 
+use super::conclusions::Facts;
 use super::gateway::{GATEWAY, Gateways};
 use crate::diff::{Detail, Differ};
 use crate::ignore::{Configuration, InForce, Outcome, Rules, Trial};
@@ -16,6 +17,40 @@ pub(crate) struct Context<'c> {
     pub schemas: &'c Schemas,
     pub secrets: &'c Secrets,
     pub configuration: &'c Configuration,
+}
+
+/// A plan whose resources have all been analysed.
+pub(crate) struct WholePlan<'w> {
+    pub context: Context<'w>,
+    /// For each of the plan's changes.
+    pub facts: &'w [Facts],
+}
+
+impl<'w> WholePlan<'w> {
+    /// The numbers of its resources of that type.
+    pub fn of_type(&self, resource_type: &'w str) -> impl Iterator<Item = usize> + use<'w> {
+        let changes = self.context.plan.changes.iter().enumerate();
+        changes
+            .filter(move |(_, it)| it.resource_type == resource_type && it.deposed.is_none())
+            .map(|(index, _)| index)
+    }
+
+    /// A resource's values, masked. They are read anew, since a large plan's would not all fit in memory.
+    pub fn read(&self, index: usize) -> Option<Versions<'w>> {
+        let Context {
+            plan,
+            schemas,
+            secrets,
+            ..
+        } = self.context;
+        Versions::read(
+            plan,
+            &plan.changes[index],
+            &schemas.of(&plan.changes[index].resource_type).root,
+            secrets,
+        )
+        .ok()
+    }
 }
 
 /// A list that is being tried, and the plan that it would give.

@@ -17,11 +17,13 @@ mod printed;
 mod scalars;
 mod show;
 
+use std::num::NonZeroU64;
+
 pub(crate) use place::Place;
 
 use crate::mask::{self, Secrets};
 use crate::model::value::{NULL, Value, aligned};
-use crate::model::{DiffNode, Name, Note, Reason, Shape, Sides, Status};
+use crate::model::{DiffNode, Name, Note, Reason, Shape, Sides, Status, digest};
 use crate::schema::{Kind, Schema};
 
 /// How much of the tree is wanted.
@@ -134,7 +136,12 @@ impl<'d> Differ<'d> {
     fn both(&self, before: &Value, after: &Value, place: Place) -> DiffNode {
         if after.is_unknown() || before.is_unknown() {
             let is_recomputed = place.is_computed && !self.is_literal;
-            let node = self.leaf(Status::Unknown, Some(before), Some(after), place);
+            let status = if is_recomputed {
+                Status::Spurious
+            } else {
+                Status::Unknown
+            };
+            let node = self.leaf(status, Some(before), Some(after), place);
             return if is_recomputed {
                 node.spurious(Reason::Recomputed)
             } else {
@@ -146,7 +153,7 @@ impl<'d> Differ<'d> {
         }
         if let Some(reason) = self.excuse(before, after, place) {
             return self
-                .leaf(Status::Changed, Some(before), Some(after), place)
+                .leaf(Status::Spurious, Some(before), Some(after), place)
                 .spurious(reason);
         }
         if place.field.one_or_many
@@ -243,10 +250,11 @@ impl<'d> Differ<'d> {
             } else {
                 Some(self.entry(name, members, Sides::new(before, after), place, inner))
             };
-            let Some(child) = child else { continue };
+            let Some(mut child) = child else { continue };
             if self.detail < Detail::Full && child.status == Status::Unchanged {
                 continue;
             }
+            let key = name;
             let holder = if old.is_open() { new } else { old };
             let name = if mask::is_public_key(name, holder, is_block, self.secrets) {
                 Name::Own(name.to_owned())
@@ -255,6 +263,12 @@ impl<'d> Differ<'d> {
             } else {
                 Name::Masked(children.len() + 1)
             };
+            if name.is_masked() && child.status.matters() {
+                child.digest = NonZeroU64::new(
+                    digest::of(Some(&Value::of_text(key)), None)
+                        ^ digest::of(members.before, members.after),
+                );
+            }
             children.push(child.named(name));
         }
         if !is_block && old.members().is_empty() && new.members().is_empty() {

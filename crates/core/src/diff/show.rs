@@ -1,5 +1,8 @@
 //! Values as they may be shown. Nothing else in the diff takes anything out of a value.
 
+use crate::model::digest;
+use std::num::NonZeroU64;
+
 use super::{Detail, Differ, Place};
 use crate::mask;
 use crate::model::value::{Revealed, Value};
@@ -17,7 +20,10 @@ impl Differ<'_> {
             status,
             ..DiffNode::default()
         };
-        if self.detail > Detail::Statuses {
+        if status.matters() {
+            node.digest = NonZeroU64::new(digest::of(before, after));
+        }
+        if self.detail > Detail::Statuses || status.matters() {
             // Masks are shared by name and position; this covers pairs that were found otherwise.
             let is_masked = [before, after]
                 .into_iter()
@@ -99,6 +105,7 @@ impl Differ<'_> {
             node.values.after = after
                 .filter(|_| node.status != Status::Unchanged)
                 .map(|_| Leaf::Masked);
+            node.digest = NonZeroU64::new(digest::of(before, after));
             node.shape = Shape::Value;
             node.children.clear();
         }

@@ -163,10 +163,15 @@ impl Plan {
 
     /// The expressions that configure a resource; null where the plan does not have them.
     pub fn expressions(&self, change: &Change) -> Value<'_> {
-        let span = self
-            .expressions
-            .get(&address::without_keys(&change.address));
-        span.and_then(|span| self.value(span).ok())
+        self.configured(&address::without_keys(&change.address))
+    }
+
+    /// The expressions of `module.a` (its call), `module.a.output.b`, `module.a.locals` or a resource; or with
+    /// ` for_each` after a call or a resource, that expression. Null where the plan does not have them.
+    pub fn configured(&self, block: &str) -> Value<'_> {
+        self.expressions
+            .get(block)
+            .and_then(|span| self.value(span).ok())
             .unwrap_or_default()
     }
 

@@ -184,7 +184,8 @@ impl<'w> Walk<'w> {
                 }
                 self.document(value, text, secrecy)
             }
-            Purpose::Mask(_) if secrecy >= Secrecy::Covered => None,
+            // A value that is only covered may be uncovered as a block's name, so it is searched too.
+            Purpose::Mask(_) if secrecy == Secrecy::Secret => None,
             Purpose::Mask(_) => self
                 .document(value, text, secrecy)
                 .or_else(|| Some(self.plain_text(value, text))),

@@ -75,3 +75,9 @@ pub(crate) fn is_managed(address: &str) -> bool {
     let (_, resource) = split_module(address);
     !resource.starts_with("data.") && !resource.starts_with("ephemeral.")
 }
+
+/// The module instance that it is in, unless that is the root.
+pub(crate) fn module(address: &str) -> Option<String> {
+    let (module, _) = split_module(address);
+    (!module.is_empty()).then(|| module.to_owned())
+}

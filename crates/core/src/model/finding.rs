@@ -51,6 +51,23 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Whether it is an error or a warning about what this plan does, and not about what was already so.
+    pub(crate) fn could_hurt(&self) -> bool {
+        self.severity == Severity::Error
+            || (self.severity == Severity::Warning && !self.preexisting)
+    }
+    /// Links it to the attribute that a dotted path starts with.
+    pub(crate) fn about_path(self, path: &str) -> Self {
+        let top = path
+            .trim_start_matches('/')
+            .split(['.', ','])
+            .next()
+            .unwrap_or_default();
+        Self {
+            blocks: vec![BlockRef::new(top, "")],
+            ..self
+        }
+    }
     pub(crate) fn new(
         code: &str,
         severity: Severity,

@@ -2,6 +2,7 @@
 
 mod action;
 pub(crate) mod address;
+pub(crate) mod digest;
 pub(crate) mod edits;
 mod error;
 mod finding;
@@ -10,6 +11,7 @@ mod ignoring;
 mod path;
 mod printed;
 mod routes;
+pub(crate) mod sections;
 mod shape;
 mod sides;
 mod status;

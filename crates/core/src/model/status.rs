@@ -149,9 +149,9 @@ impl Origin {
     /// In a few words.
     pub fn explanation(self) -> &'static str {
         match self {
-            Self::Own => "your edit",
+            Self::Own => "from the configuration",
             Self::UndoesDrift => "undoes an outside change",
-            Self::Both => "your edit, over an outside change",
+            Self::Both => "from the configuration, over an outside change",
             Self::Kept => "kept, as changed outside",
             Self::Undone => "overwritten by this plan",
             Self::Other => "of an origin that a later release can name",

@@ -1,6 +1,7 @@
 //! The typed diff tree. `diff` builds it, analyses mark and read it, and `report` words it.
 
 use std::borrow::Cow;
+use std::num::NonZeroU64;
 
 use super::value::Format;
 use super::{Origin, Reason, Shape, Sides, Status, Step};
@@ -116,6 +117,8 @@ pub(crate) struct DiffNode {
     pub status: Status,
     pub shape: Shape,
     pub values: Sides<Option<Leaf>>,
+    /// Of its values, masked or not, if they are compared whole and their difference matters.
+    pub digest: Option<NonZeroU64>,
     pub reason: Option<Reason>,
     pub note: Option<Note>,
     pub planned: Option<Status>,
@@ -124,6 +127,7 @@ pub(crate) struct DiffNode {
     pub index: Sides<Option<u32>>,
     pub moved: bool,
     pub forces_replace: bool,
+    pub renewed: bool,
     pub refers_to: Option<&'static str>,
     pub serves: Vec<String>,
     pub children: Vec<DiffNode>,

@@ -5,13 +5,13 @@ use super::headline::{headline, reconciliation};
 use super::node::{Node, Shown};
 use super::resource::Resource;
 use super::summary::PlanInfo;
-use crate::analyses::{Conclusions, PlanConclusions};
+use crate::analyses::Conclusions;
 use crate::input::Plan;
 use crate::model::value::Format;
 use crate::model::words::{MASKED, clipped, code};
-use crate::model::{Action, DiffNode, Leaf, Name, Note, Trees};
+use crate::model::{Action, DiffNode, Finding, Leaf, Name, Note, Trees, address};
 
-pub(crate) fn plan(plan: &Plan, conclusions: PlanConclusions) -> PlanInfo {
+pub(crate) fn plan(plan: &Plan, findings: Vec<Finding>) -> PlanInfo {
     PlanInfo {
         name: plan.name.clone(),
         terraform_version: plan
@@ -20,7 +20,7 @@ pub(crate) fn plan(plan: &Plan, conclusions: PlanConclusions) -> PlanInfo {
             .map(|version| clipped(version, 30)),
         errored: plan.errored,
         incomplete: plan.incomplete,
-        findings: conclusions.findings,
+        findings,
     }
 }
 
@@ -28,7 +28,15 @@ pub(crate) fn resource(plan: &Plan, conclusions: Conclusions, trees: Trees) -> R
     let diff = nodes(trees.diff);
     let mut resource = Resource {
         plan: plan.name.clone(),
+        resource_type: (!conclusions.is_output)
+            .then(|| address::resource_type(&conclusions.address)),
+        module: address::module(&conclusions.address),
         address: conclusions.address,
+        imported: conclusions.imported,
+        deferred: conclusions.deferred,
+        caused_by: None,
+        first_causes: Vec::new(),
+        group: None,
         deposed: conclusions.deposed,
         action: conclusions.action,
         verdict: conclusions.verdict,
@@ -85,6 +93,7 @@ fn node(node: DiffNode) -> Node {
         origin: node.origin,
         index: [node.index.before, node.index.after],
         moved: node.moved,
+        renewed: node.renewed,
         forces_replace: node.forces_replace,
         refers_to: node.refers_to.map(str::to_owned),
         serves: node.serves,

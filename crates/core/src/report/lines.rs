@@ -31,7 +31,15 @@ pub(super) fn of(nodes: &[Node], resource: &Resource) -> Vec<Line> {
         lines: Vec::new(),
         marks_own: resource.drift.iter().any(|node| node.status.is_real()),
     };
-    lines.nodes(nodes, 0, "", None);
+    // A replace leads with what forces it.
+    let forces = |node: &&Node| node.any(&|part| part.forces_replace);
+    if resource.action.is_replace() {
+        let (forcing, rest): (Vec<&Node>, Vec<&Node>) = nodes.iter().partition(forces);
+        let ordered: Vec<Node> = forcing.into_iter().chain(rest).cloned().collect();
+        lines.nodes(&ordered, 0, "", None);
+    } else {
+        lines.nodes(nodes, 0, "", None);
+    }
     lines.lines
 }
 
@@ -50,11 +58,23 @@ impl Lines {
                 && node.after == Some(Shown::Unknown)
                 && !node.forces_replace
         };
-        for node in nodes
-            .iter()
-            .filter(|node| (node.status <= Status::Ignored || node.moved) && !is_pending(node))
-        {
+        for node in nodes.iter().filter(|node| {
+            (node.status <= Status::Ignored || node.moved) && !is_pending(node) && !node.renewed
+        }) {
             self.node(node, depth, block_type, parent);
+        }
+        let renewed: Vec<String> = nodes
+            .iter()
+            .filter(|node| node.renewed && !is_pending(node))
+            .map(|node| clipped(&node.name, WIDTH))
+            .collect();
+        if !renewed.is_empty() {
+            self.push(
+                Status::Unknown,
+                depth,
+                &renewed.join(", "),
+                "new after any replace",
+            );
         }
         let pending: Vec<String> = nodes
             .iter()

@@ -6,12 +6,15 @@
 use std::collections::BTreeMap;
 
 use super::inert::{sentence, span, without_commands};
+use super::overview::{Overview, Topic, has_overview};
 use super::{Action, Finding, Report, Resource, Severity, Status, Trace, lines};
 use crate::model::words::{clipped, count, listed, some_of};
 
 /// GitHub's limit for a comment counts characters; no text has more of those than bytes.
 const LIMIT: usize = 65_536;
 const ROOM_FOR_OMISSIONS: usize = 800;
+const MOST_PLANS: usize = 20;
+const MOST_ADDRESSES: usize = 100;
 
 /// Later ranks are dropped first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -172,7 +175,11 @@ pub(super) fn render(report: &Report) -> String {
         };
         plan + &short(&resource.address)
     };
-    let mut head = format!("## {}\n", sentence(&summary.headline()));
+    let overview = has_overview(&summary).then(|| Overview::of(&summary));
+    let mut head = match &overview {
+        Some(overview) => verdict(overview, &summary.headline()),
+        None => format!("## {}\n", sentence(&summary.headline())),
+    };
     let tried: Vec<String> = resources
         .iter()
         .filter(|it| it.ignoring.what_if.is_some())
@@ -229,6 +236,10 @@ pub(super) fn render(report: &Report) -> String {
         );
     }
 
+    if let Some(overview) = &overview {
+        story(&mut page, overview);
+    }
+
     let section = page.frame(None, "\n### Suggestions\n", "");
     for (resource, suggestion) in resources
         .iter()
@@ -257,8 +268,15 @@ pub(super) fn render(report: &Report) -> String {
     }
 
     let section = page.frame(None, "\n### Changes\n", "");
-    for resource in &resources {
-        changes(&mut page, section, resource, &name(resource));
+    for resource in resources.iter().filter(|it| !report.is_told_by_group(it)) {
+        let group = report.group_of(resource);
+        let name = match group.first() {
+            Some(first) if *first == resource.address => {
+                format!("{} and {} more", name(resource), group.len() - 1)
+            }
+            _ => name(resource),
+        };
+        changes(&mut page, section, resource, &name, overview.is_some());
     }
 
     let total = count(
@@ -287,6 +305,60 @@ pub(super) fn render(report: &Report) -> String {
         }
     }
     page.write(without_commands(&head).into_owned())
+}
+
+fn verdict(overview: &Overview, headline: &str) -> String {
+    let mut head = format!("## {}\n\n", sentence(&overview.title));
+    if headline != overview.title {
+        head += &format!("{}.\n\n", sentence(headline));
+    }
+    for plan in overview.plans.iter().take(MOST_PLANS) {
+        let name = if overview.plans.len() > 1 {
+            format!("{}: ", short(&plan.name))
+        } else {
+            String::new()
+        };
+        head += &format!("- {name}{}\n", sentence(&plan.sentence()));
+    }
+    if overview.plans.len() > MOST_PLANS {
+        head += &format!(
+            "- And {}.\n",
+            count(overview.plans.len() - MOST_PLANS, "more plan")
+        );
+    }
+    head
+}
+
+fn story(page: &mut Page, overview: &Overview) {
+    for (topic, rank) in [
+        (Topic::Destroyed, Rank::Destruction),
+        (Topic::Groups, Rank::Resource),
+    ] {
+        let section = page.frame(None, format!("\n### {}\n\n", topic.title()), "");
+        for point in overview.topics.get(&topic).into_iter().flatten() {
+            let others: Vec<String> = point.others.iter().map(|(_, name)| short(name)).collect();
+            let mut text = format!(
+                "- {}: {}\n",
+                short(&point.subject),
+                sentence(&clipped(&point.text, 1000))
+            );
+            if !others.is_empty() {
+                text += &format!("  - {}\n", some_of(&others, MOST_ADDRESSES));
+            }
+            page.add(rank, section, text);
+        }
+    }
+    let section = page.frame(None, "\n### If these are renames, add\n", "");
+    for block in &overview.moved_blocks {
+        let lines = block
+            .lines()
+            .map(|line| format!("    {}\n", super::printable(line)));
+        page.add(
+            Rank::Suggestion,
+            section,
+            format!("\n{}", String::from_iter(lines)),
+        );
+    }
 }
 
 fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
@@ -349,7 +421,7 @@ fn trace(trace: &Trace) -> String {
     )
 }
 
-fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
+fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str, is_one_of_many: bool) {
     let sentences = resource
         .reconciliation
         .iter()
@@ -361,8 +433,9 @@ fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
         sentence(&resource.headline),
         String::from_iter(sentences)
     );
+    // Among many, the overview has named what is destroyed.
     page.add(
-        if resource.action.is_destructive() {
+        if resource.action.is_destructive() && !is_one_of_many {
             Rank::Destruction
         } else {
             Rank::Resource
@@ -371,24 +444,37 @@ fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
         text,
     );
     let is_whole = matches!(resource.action, Action::Create | Action::Delete);
-    let fence = if is_whole {
-        page.frame(
+    let rank = if is_whole {
+        Rank::WholeLine
+    } else {
+        Rank::UpdateLine
+    };
+    let fold = match resource.action {
+        _ if is_whole => Some("Attributes"),
+        Action::Read => Some("Arguments"),
+        _ => is_one_of_many.then_some("Changes"),
+    };
+    let kept = lines::of(&lines::kept(&resource.drift), resource);
+    diff(
+        page,
+        section,
+        rank,
+        fold,
+        lines::of(&resource.diff, resource),
+    );
+    diff(page, section, rank, Some(Topic::Drift.title()), kept);
+}
+
+fn diff(page: &mut Page, section: usize, rank: Rank, fold: Option<&str>, lines: Vec<lines::Line>) {
+    let fence = match fold {
+        Some(title) => page.frame(
             Some(section),
-            "\n<details><summary>Attributes</summary>\n\n```diff\n",
+            format!("\n<details><summary>{title}</summary>\n\n```diff\n"),
             "```\n\n</details>\n",
-        )
-    } else {
-        page.frame(Some(section), "\n```diff\n", "```\n")
+        ),
+        None => page.frame(Some(section), "\n```diff\n", "```\n"),
     };
-    let diff = if resource.action == Action::Read {
-        &[][..]
-    } else {
-        &resource.diff
-    };
-    for line in lines::of(diff, resource)
-        .into_iter()
-        .chain(lines::of(&lines::kept(&resource.drift), resource))
-    {
+    for line in lines {
         // Each line starts with a sign, so none can close the fence. GitHub colours `!`, not `~`.
         let sign = match line.status {
             Status::Changed => "!",
@@ -400,14 +486,6 @@ fn changes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
         } else {
             format!("  # {}", line.remark)
         };
-        page.add(
-            if is_whole {
-                Rank::WholeLine
-            } else {
-                Rank::UpdateLine
-            },
-            fence,
-            format!("{sign} {}{remark}\n", line.text),
-        );
+        page.add(rank, fence, format!("{sign} {}{remark}\n", line.text));
     }
 }

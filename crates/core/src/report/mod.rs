@@ -3,15 +3,20 @@
 pub(crate) mod build;
 mod clip;
 mod counts;
+mod gist;
 mod headline;
 mod inert;
 mod lines;
 mod markdown;
 mod node;
 pub(crate) mod offer;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "for the page only")]
+pub mod overview;
 mod resource;
 mod summary;
 mod text;
+pub(crate) mod whole;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,12 +27,14 @@ pub use inert::without_commands;
 pub use node::{Node, Shown};
 pub use resource::Resource;
 pub use summary::{Entry, PlanInfo, Summary};
+pub use whole::{Group, Move};
 
 use crate::model::Error;
 pub use crate::model::{
     Action, BlockRef, Cause, Fate, Finding, Hop, Ignoring, Origin, Printed, Reason, Refusal,
     RouteChange, Routes, Severity, Shape, Site, Status, Stop, Suggestion, Trace, Verdict, Way,
 };
+use std::collections::BTreeMap;
 
 const VERSION: u64 = 1;
 /// Two levels of JSON for each of a value's, with room for a document inside a string.
@@ -42,6 +49,15 @@ pub struct Report {
     /// The plans that were open.
     #[serde(default)]
     pub plans: Vec<PlanInfo>,
+    /// How many resources have each action, without `no-op` and outputs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub totals: BTreeMap<Action, usize>,
+    /// Likely renames.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<Move>,
+    /// Updates that share one edit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
     /// Their resources.
     pub resources: Vec<Resource>,
     /// Their outputs.
@@ -92,20 +108,39 @@ impl Report {
         Summary {
             plans: self.plans.clone(),
             entries: entries.collect(),
+            moves: self.moves.clone(),
         }
     }
 
-    /// What is worth printing, most urgent first.
+    /// What is worth printing, in the order of the overview.
     fn noteworthy(&self, summary: &Summary) -> Vec<&Resource> {
         let all: Vec<&Resource> = self.all().collect();
-        let is_noteworthy =
-            |&index: &usize| !summary.entries[index].is_quiet() || !all[index].findings.is_empty();
-        summary
-            .by_attention()
-            .into_iter()
-            .filter(is_noteworthy)
-            .map(|index| all[index])
-            .collect()
+        let mut order = summary.by_attention();
+        order
+            .retain(|&index| !summary.entries[index].is_quiet() || !all[index].findings.is_empty());
+        order.sort_by_key(|&index| {
+            let entry = &summary.entries[index];
+            (!entry.could_hurt(), overview::Topic::of(entry))
+        });
+        order.into_iter().map(|index| all[index]).collect()
+    }
+
+    /// The addresses that share the resource's edit, its own among them.
+    fn group_of(&self, resource: &Resource) -> &[String] {
+        let group = resource.group.and_then(|number| self.groups.get(number));
+        group.map_or(&[], |group| &group.addresses)
+    }
+
+    /// Whether its group's first member says all that there is to say of it.
+    fn is_told_by_group(&self, resource: &Resource) -> bool {
+        let has_more = !resource.findings.is_empty()
+            || resource.routes.is_some()
+            || !resource.drift.is_empty();
+        !has_more
+            && self
+                .group_of(resource)
+                .first()
+                .is_some_and(|first| *first != resource.address)
     }
 
     /// For a terminal, with or without ANSI colours.

@@ -100,6 +100,9 @@ pub struct Node {
     /// It really changes its place among the others.
     #[serde(skip_serializing_if = "is_default")]
     pub moved: bool,
+    /// It is unknown only because a replace makes a new object.
+    #[serde(skip_serializing_if = "is_default")]
+    pub renewed: bool,
     /// Its name is a number that stands in for a masked one.
     #[serde(skip_serializing_if = "is_default")]
     pub name_masked: bool,

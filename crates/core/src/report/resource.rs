@@ -14,6 +14,27 @@ pub struct Resource {
     pub plan: String,
     /// Its address; `output.NAME` for an output.
     pub address: String,
+    /// Its type. An output has none.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub resource_type: Option<String>,
+    /// The module instance that it is in, unless that is the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// It is imported, whatever else happens to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: bool,
+    /// Its change is put off until a later plan.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deferred: bool,
+    /// The first of `first_causes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<String>,
+    /// The addresses at the start of the chain that leads to its replace.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub first_causes: Vec<String>,
+    /// Its group's index in the report's `groups`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
     /// The key of a leftover object.
     pub deposed: Option<String>,
     /// What Terraform will do, or would do with the what-if.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Counts, Finding, Resource, Severity, Verdict};
+use super::{Action, Counts, Finding, Move, Resource, Severity, Verdict, gist};
+use crate::model::address;
 use crate::model::words::count;
 
 /// One of the plans that are open.
@@ -43,18 +44,30 @@ pub struct Entry {
     pub what_if: bool,
     /// Whether something in it really changed outside Terraform.
     pub drifted: bool,
+    /// Its errors and warnings.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub alarms: Vec<Finding>,
+    #[doc(hidden)]
+    #[serde(default)]
+    pub group: Option<usize>,
+    #[serde(default)]
+    pub(crate) first_causes: Vec<String>,
+    #[serde(default)]
+    pub(super) headline: String,
+    #[serde(default)]
+    pub(super) edits: Vec<String>,
+    #[serde(default)]
+    pub(super) forced_by: Vec<String>,
+    #[serde(default)]
+    pub(super) imported: bool,
+    #[serde(default)]
+    pub(super) deferred: bool,
 }
 
 impl Entry {
     pub(crate) fn of(resource: &Resource, is_output: bool) -> Self {
-        let with = |severity| {
-            resource
-                .findings
-                .iter()
-                .filter(|finding| finding.severity == severity)
-                .count()
-        };
-        Self {
+        let mut entry = Self {
             plan: resource.plan.clone(),
             address: resource.address.clone(),
             deposed: resource.deposed.clone(),
@@ -62,11 +75,57 @@ impl Entry {
             verdict: resource.verdict,
             counts: resource.counts,
             is_output,
-            errors: with(Severity::Error),
-            warnings: with(Severity::Warning),
+            errors: 0,
+            warnings: 0,
             what_if: resource.ignoring.what_if.is_some(),
             drifted: resource.drift.iter().any(|node| node.status.is_real()),
+            alarms: resource.findings.clone(),
+            group: resource.group,
+            first_causes: resource.first_causes.clone(),
+            headline: String::new(),
+            edits: Vec::new(),
+            forced_by: resource.forced_by.clone(),
+            imported: resource.imported || resource.action == Action::Import,
+            deferred: resource.deferred,
+        };
+        if resource.action == Action::Update {
+            entry.edits = gist::of(&resource.diff);
         }
+        entry.headline = match resource.verdict {
+            Verdict::Spurious => "only spurious differences",
+            Verdict::Ignored => "only ignored changes",
+            Verdict::Unknown => "unknown until apply",
+            Verdict::None if entry.drifted => "changed outside Terraform",
+            Verdict::Real | Verdict::None => resource.action.description(),
+        }
+        .to_owned();
+        entry.count_alarms();
+        entry
+    }
+
+    pub(crate) fn count_alarms(&mut self) {
+        self.alarms.retain(|it| it.severity != Severity::Info);
+        self.errors = self
+            .alarms
+            .iter()
+            .filter(|it| it.severity == Severity::Error)
+            .count();
+        self.warnings = self.alarms.len() - self.errors;
+    }
+
+    #[doc(hidden)]
+    pub fn could_hurt(&self) -> bool {
+        self.alarms.iter().any(Finding::could_hurt)
+    }
+
+    #[doc(hidden)]
+    pub fn resource_type(&self) -> String {
+        address::resource_type(&self.address)
+    }
+
+    #[doc(hidden)]
+    pub fn module(&self) -> Option<String> {
+        address::module(&self.address)
     }
 
     /// Whether there is nothing to say about it.
@@ -87,6 +146,7 @@ pub struct Summary {
     pub plans: Vec<PlanInfo>,
     /// In the order of the plans.
     pub entries: Vec<Entry>,
+    pub(crate) moves: Vec<Move>,
 }
 
 impl Summary {
@@ -126,7 +186,17 @@ impl Summary {
         self.entries.iter().any(|entry| entry.errors > 0)
     }
 
-    fn is_partial(&self) -> bool {
+    /// An entry's address, with its plan if there are several.
+    pub(super) fn name(&self, index: usize) -> String {
+        let Entry { plan, address, .. } = &self.entries[index];
+        if self.plans.len() > 1 {
+            format!("{plan}: {address}")
+        } else {
+            address.clone()
+        }
+    }
+
+    pub(super) fn is_partial(&self) -> bool {
         self.plans
             .iter()
             .any(|plan| plan.errored || plan.incomplete)

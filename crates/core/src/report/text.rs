@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::overview::{Overview, Topic, has_overview};
 use super::{Action, Finding, Report, Resource, Routes, Severity, Status, Trace, lines, printable};
 
 const BOLD: &str = "1";
@@ -32,7 +33,12 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
         },
         report.summary(),
     );
-    terminal.line(0, &[(BOLD, &summary.headline())]);
+    let overview = has_overview(&summary).then(|| Overview::of(&summary));
+    if let Some(overview) = &overview {
+        terminal.verdict(overview, &summary.headline());
+    } else {
+        terminal.line(0, &[(BOLD, &summary.headline())]);
+    }
     for plan in &report.plans {
         if report.plans.len() > 1 && !plan.findings.is_empty() {
             terminal.line(0, &[(BOLD, &plan.name)]);
@@ -42,10 +48,19 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
         }
     }
     for resource in report.noteworthy(&summary) {
-        terminal.resource(resource, report.plans.len() > 1);
+        if !report.is_told_by_group(resource) {
+            terminal.resource(resource, report.plans.len() > 1);
+            terminal.group(report.group_of(resource), resource);
+        }
     }
     for trace in &report.traces {
         terminal.trace(trace);
+    }
+    // The end is what stays on the screen.
+    if let Some(overview) = &overview {
+        terminal.story(overview);
+        terminal.out.push('\n');
+        terminal.verdict(overview, &summary.headline());
     }
     terminal.out
 }
@@ -67,6 +82,62 @@ impl Terminal {
     fn heading(&mut self, title: &str) {
         self.out.push('\n');
         self.line(1, &[(BOLD, title)]);
+    }
+
+    fn verdict(&mut self, overview: &Overview, headline: &str) {
+        self.line(0, &[(BOLD, &overview.title)]);
+        if headline != overview.title {
+            self.line(1, &[("", headline)]);
+        }
+        for plan in &overview.plans {
+            let name = if overview.plans.len() > 1 {
+                format!("{}: ", plan.name)
+            } else {
+                String::new()
+            };
+            self.line(1, &[(BOLD, &name), ("", &plan.sentence())]);
+        }
+        for point in overview.topics.get(&Topic::Hurts).into_iter().flatten() {
+            let subject = format!("! {}: ", point.subject);
+            self.line(1, &[(colour(Status::Removed), &subject), ("", &point.text)]);
+        }
+    }
+
+    fn story(&mut self, overview: &Overview) {
+        for topic in [Topic::Destroyed, Topic::Groups] {
+            let Some(points) = overview.topics.get(&topic) else {
+                continue;
+            };
+            self.out.push('\n');
+            self.line(0, &[(BOLD, topic.title())]);
+            for point in points {
+                self.line(
+                    1,
+                    &[("", &point.subject), (DIM, &format!("  {}", point.text))],
+                );
+                for (_, follower) in point.others.iter().filter(|_| topic == Topic::Destroyed) {
+                    self.line(2, &[("", &format!("↳ {follower}"))]);
+                }
+            }
+        }
+        if !overview.moved_blocks.is_empty() {
+            self.out.push('\n');
+            self.line(0, &[(BOLD, "If these are renames, add")]);
+        }
+        for line in overview.moved_blocks.iter().flat_map(|block| block.lines()) {
+            self.line(1, &[("", line)]);
+        }
+    }
+
+    fn group(&mut self, addresses: &[String], resource: &Resource) {
+        if let Some((first, others)) = addresses.split_first()
+            && *first == resource.address
+        {
+            self.heading(&format!("The same edit in {} more", others.len()));
+            for address in others {
+                self.line(2, &[("", address)]);
+            }
+        }
     }
 
     fn finding(&mut self, finding: &Finding) {
@@ -135,9 +206,12 @@ impl Terminal {
         {
             self.routes(routes);
         }
-        if resource.action != Action::Read {
-            self.diff("Changes", lines::of(&resource.diff, resource));
-        }
+        let title = if resource.action == Action::Read {
+            "Arguments"
+        } else {
+            "Changes"
+        };
+        self.diff(title, lines::of(&resource.diff, resource));
         let noise = lines::noise(&resource.diff);
         if !noise.is_empty() {
             self.heading("Spurious");

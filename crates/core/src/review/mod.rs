@@ -3,16 +3,18 @@
 mod input;
 mod plans;
 mod search;
+mod survey;
 
 use std::cell::{OnceCell, RefCell};
 
 pub use input::Input;
 
-use crate::analyses::{self, Request};
+use crate::analyses::{self, Facts, Request};
 use crate::diff::Detail;
 use crate::model::Error;
-use crate::report::{Node, Report, Resource, Summary, Trace, build};
+use crate::report::{Entry, Node, Report, Resource, Summary, Trace, build, whole};
 use plans::{Plans, no_such};
+use survey::Survey;
 
 /// How to draw a resource's trees, other than by name and masked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,9 +31,17 @@ enum Source {
     Saved(Report),
 }
 
+/// What a first look at each resource gave, before the whole plan had its say.
+struct FirstPass {
+    entries: Vec<Entry>,
+    facts: Vec<Facts>,
+}
+
 /// Open plans, or a saved report. Resources and outputs are numbered as in the [`Summary`].
 pub struct Review {
     source: Source,
+    first_pass: OnceCell<FirstPass>,
+    survey: OnceCell<Survey>,
     summary: OnceCell<Summary>,
     /// A resource that had to be worked out anyway, and is likely to be asked for next.
     ready: RefCell<Option<(usize, Resource)>>,
@@ -57,6 +67,8 @@ impl Review {
         };
         Ok(Self {
             source,
+            first_pass: OnceCell::new(),
+            survey: OnceCell::new(),
             summary: OnceCell::new(),
             ready: RefCell::default(),
         })
@@ -67,6 +79,8 @@ impl Review {
         let Source::Plans(plans) = &mut self.source else {
             return Err(Error::NeedsPlan);
         };
+        self.first_pass.take();
+        self.survey.take();
         self.summary.take();
         self.ready.take();
         plans.supplement(Input::merged(inputs))
@@ -90,23 +104,44 @@ impl Review {
         self.summary.get_or_init(|| match &self.source {
             Source::Saved(report) => report.summary(),
             Source::Plans(plans) => {
-                let dominant = plans
-                    .dominant()
-                    .map(|index| (index, plans.resource(index, Detail::Full)));
-                let entry = |index| match &dominant {
-                    Some((dominant, resource)) if *dominant == index => {
-                        plans.entry(index, resource)
-                    }
-                    _ => plans.entry(index, &plans.resource(index, Detail::Statuses)),
-                };
-                let entries = (0..plans.len()).map(entry).collect();
-                self.ready.replace(dominant);
+                let survey = self.survey(plans);
+                let entries = self.first_pass(plans).entries.iter().enumerate();
                 Summary {
-                    plans: plans.notices(),
-                    entries,
+                    plans: survey.plans.clone(),
+                    entries: entries
+                        .map(|(index, entry)| survey.amended_entry(index, entry.clone()))
+                        .collect(),
+                    moves: survey.moves.clone(),
                 }
             }
         })
+    }
+
+    fn first_pass(&self, plans: &Plans) -> &FirstPass {
+        self.first_pass.get_or_init(|| {
+            let dominant = plans.dominant();
+            let look_at = |index| {
+                let is_dominant = dominant == Some(index);
+                let detail = if is_dominant {
+                    Detail::Full
+                } else {
+                    Detail::Statuses
+                };
+                let (resource, facts) = plans.resource(index, detail);
+                let entry = plans.entry(index, &resource);
+                if is_dominant {
+                    self.ready.replace(Some((index, resource)));
+                }
+                (entry, facts)
+            };
+            let (entries, facts) = (0..plans.len()).map(look_at).unzip();
+            FirstPass { entries, facts }
+        })
+    }
+
+    fn survey(&self, plans: &Plans) -> &Survey {
+        self.survey
+            .get_or_init(|| Survey::of(plans, &self.first_pass(plans).facts))
     }
 
     /// The numbers of the resources with that address: one, unless plans or deposed objects share it.
@@ -130,10 +165,14 @@ impl Review {
                 .nth(index)
                 .cloned()
                 .ok_or_else(|| no_such(index)),
-            Source::Plans(plans) => match self.ready.take() {
-                Some((ready, resource)) if ready == index => Ok(resource),
-                _ => plans.analysed(index, Detail::Full),
-            },
+            Source::Plans(plans) => {
+                let survey = self.survey(plans);
+                let resource = match self.ready.take() {
+                    Some((ready, resource)) if ready == index => resource,
+                    _ => plans.analysed(index, Detail::Full)?.0,
+                };
+                Ok(survey.amended(index, resource))
+            }
         }
     }
 
@@ -174,9 +213,12 @@ impl Review {
         };
         plans.set_rules(index, list, assume_placeholders)?;
         self.ready.take();
-        if let Some(summary) = self.summary.get_mut() {
-            let resource = plans.resource(index, Detail::Full);
-            summary.entries[index] = plans.entry(index, &resource);
+        self.survey.take();
+        self.summary.take();
+        if let Some(first_pass) = self.first_pass.get_mut() {
+            let (resource, facts) = plans.resource(index, Detail::Full);
+            first_pass.entries[index] = plans.entry(index, &resource);
+            first_pass.facts[index] = facts;
             self.ready.replace(Some((index, resource)));
         }
         Ok(())
@@ -219,20 +261,27 @@ impl Review {
             Source::Saved(report) => return report.clone(),
             Source::Plans(plans) => plans,
         };
-        let mut report = Report::new(plans.notices());
-        for index in 0..plans.len() {
-            let mut resource = plans.resource(index, Detail::Full);
-            let is_output = plans.change(index).1.output.is_some();
+        let look_at = |index| {
+            let (mut resource, facts) = plans.resource(index, Detail::Full);
             if plans.entry(index, &resource).is_quiet() && resource.routes.is_none() {
                 resource.diff = Vec::new();
             }
+            (resource, facts)
+        };
+        let (resources, facts): (Vec<Resource>, Vec<Facts>) = (0..plans.len()).map(look_at).unzip();
+        let survey = Survey::of(plans, &facts);
+        let mut report = Report::new(survey.plans.clone());
+        for (index, resource) in resources.into_iter().enumerate() {
+            let is_output = plans.change(index).1.output.is_some();
             if is_output {
                 &mut report.outputs
             } else {
                 &mut report.resources
             }
-            .push(resource);
+            .push(survey.amended(index, resource));
         }
+        report.totals = whole::totals(report.resources.iter().map(|resource| resource.action));
+        (report.moves, report.groups) = (survey.moves, survey.groups);
         report
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::input::Input;
-use crate::analyses::{self, Conclusions, Context, GATEWAY, Subject};
+use crate::analyses::{self, Conclusions, Context, Facts, GATEWAY, Subject};
 use crate::diff::Detail;
 use crate::ignore::{Configuration, InForce, Rules, Trial};
 use crate::input::{Change, Plan};
 use crate::mask::{Secrets, Versions};
 use crate::model::{Action, Error, Trees, Verdict};
-use crate::report::{Entry, PlanInfo, Resource, build};
+use crate::report::{Entry, Resource, build};
 use crate::schema::{Schemas, tables};
 
 self_cell::self_cell! {
@@ -112,11 +112,8 @@ impl Plans {
         }
     }
 
-    pub fn notices(&self) -> Vec<PlanInfo> {
-        self.plans
-            .iter()
-            .map(|plan| build::plan(plan, analyses::of_plan(self.context(plan))))
-            .collect()
+    pub fn contexts(&self) -> impl Iterator<Item = Context<'_>> {
+        self.plans.iter().map(|plan| self.context(plan))
     }
 
     /// Asks about the resource, with any what-if applied.
@@ -167,7 +164,7 @@ impl Plans {
     }
 
     /// Most of a large plan is resources that stay the same to the letter. Those get no tree.
-    pub fn resource(&self, index: usize, detail: Detail) -> Resource {
+    pub fn resource(&self, index: usize, detail: Detail) -> (Resource, Facts) {
         let (plan, change) = self.change(index);
         let is_still =
             change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
@@ -176,7 +173,7 @@ impl Plans {
             && !self.has_rules_in_force(change);
         let without_values = |verdict| {
             let conclusions = Conclusions::of_action(change, change.shown_action(), &self.secrets);
-            build::resource(
+            built(
                 plan,
                 Conclusions {
                     verdict,
@@ -189,19 +186,24 @@ impl Plans {
             return without_values(Verdict::None);
         }
         // Opening read every value, so this cannot fail; if it did, the verdict would stay unknown.
-        self.analysed(index, detail)
-            .unwrap_or_else(|error| Resource {
-                headline: error.to_string(),
-                ..without_values(Verdict::Unknown)
-            })
+        self.analysed(index, detail).unwrap_or_else(|error| {
+            let (resource, facts) = without_values(Verdict::Unknown);
+            (
+                Resource {
+                    headline: error.to_string(),
+                    ..resource
+                },
+                facts,
+            )
+        })
     }
 
-    pub fn analysed(&self, index: usize, detail: Detail) -> Result<Resource, Error> {
+    pub fn analysed(&self, index: usize, detail: Detail) -> Result<(Resource, Facts), Error> {
         let (conclusions, trees) = self.analyse(index, detail, |subject| {
             let trees = analyses::trees(&subject);
             (analyses::of_resource(&subject, &trees), trees)
         })?;
-        Ok(build::resource(self.change(index).0, conclusions, trees))
+        Ok(built(self.change(index).0, conclusions, trees))
     }
 
     fn has_rules_in_force(&self, change: &Change) -> bool {
@@ -255,4 +257,9 @@ impl Plans {
 
 pub(super) fn no_such(index: usize) -> Error {
     Error::NoSuchResource(format!("number {index}"))
+}
+
+fn built(plan: &Plan, mut conclusions: Conclusions, trees: Trees) -> (Resource, Facts) {
+    let facts = std::mem::take(&mut conclusions.facts);
+    (build::resource(plan, conclusions, trees), facts)
 }

@@ -5,39 +5,16 @@ use std::sync::{Arc, LazyLock};
 use super::Schema;
 use super::field::{DefaultFrom, Field, Parsed, Source};
 use super::mirror::Mirror;
-use crate::model::glob;
+use crate::model::sections::Section;
 use crate::model::value::{Format, Value};
 
-struct Section {
-    /// Patterns for resource types, or one `@name` of a kind of document.
-    subjects: Vec<&'static str>,
-    lines: Vec<&'static str>,
-}
-
-static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
-    let mut sections: Vec<Section> = Vec::new();
-    for line in include_str!("../../data/overlay.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
-        if let Some(subjects) = line.strip_prefix('[') {
-            sections.push(Section {
-                subjects: subjects.trim_end_matches(']').split(' ').collect(),
-                lines: Vec::new(),
-            });
-        } else if let Some(section) = sections.last_mut() {
-            section.lines.push(line);
-        }
-    }
-    sections
-});
+static SECTIONS: LazyLock<Vec<Section>> =
+    LazyLock::new(|| Section::read_all(include_str!("../../data/overlay.txt")));
 
 pub(super) fn apply(resource_type: &str, schema: &mut Schema) {
-    let is_about =
-        |pattern: &&str| !pattern.starts_with('@') && glob::matches(pattern, resource_type);
     for section in SECTIONS
         .iter()
-        .filter(|section| section.subjects.iter().any(is_about))
+        .filter(|section| section.is_about(resource_type))
     {
         for line in &section.lines {
             let understood = direct(line, schema);

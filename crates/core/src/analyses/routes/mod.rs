@@ -34,12 +34,24 @@ pub(super) struct Routing;
 
 impl Analysis for Routing {
     fn resource(&self, subject: &Subject, trees: &Trees, out: &mut Conclusions) {
-        let Some(gateways) = subject.gateways.as_ref().filter(|_| subject.is_detailed()) else {
+        let Some(gateways) = &subject.gateways else {
             return;
         };
+        if !subject.is_detailed() && !trees.diff.iter().any(|node| node.status.matters()) {
+            return;
+        }
         let changes = Changes::new(&trees.diff, subject.action);
-        let table = table::Table::new(&Router::pair(&gateways.sides), &changes);
-        let sites = sites::sites(&gateways.sides, &changes, &table.affected);
+        let mut table = table::Table::new(&Router::pair(&gateways.sides), &changes);
+        if subject.action.is_replace() {
+            table.merge_undecided(
+                "the gateway is replaced, and parts of the new one are known only after apply",
+            );
+        }
+        let sites = if subject.is_detailed() {
+            sites::sites(&gateways.sides, &changes, &table.affected)
+        } else {
+            Vec::new()
+        };
         out.routes = Some(Routes {
             sites,
             changes: table.rows,

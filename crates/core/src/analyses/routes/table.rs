@@ -77,20 +77,41 @@ impl Table {
                 ..Self::default()
             };
         }
-        let [scheme, host, path] = ["*", "*", "/*"].map(str::to_owned);
-        let (request, after) = ("any request".to_owned(), format!("cannot tell: {why}"));
         Self {
-            rows: vec![RouteChange {
-                request,
-                scheme,
-                host,
-                path,
-                after,
-                causes,
-                ..RouteChange::default()
-            }],
+            rows: vec![any_request("any request", why, causes)],
             ..Self::default()
         }
+    }
+
+    /// One row in place of all that cannot be told.
+    pub fn merge_undecided(&mut self, why: &str) {
+        if let Some(first) = self
+            .rows
+            .iter()
+            .position(|row| row.fate == Fate::CannotTell)
+        {
+            self.rows.retain(|row| row.fate != Fate::CannotTell);
+            let requests = if self.rows.is_empty() && self.unchanged == 0 {
+                "any request"
+            } else {
+                "any other request"
+            };
+            self.rows
+                .insert(first, any_request(requests, why, Vec::new()));
+        }
+    }
+}
+
+fn any_request(requests: &str, why: &str, causes: Vec<Cause>) -> RouteChange {
+    let [scheme, host, path] = ["*", "*", "/*"].map(str::to_owned);
+    RouteChange {
+        request: requests.to_owned(),
+        scheme,
+        host,
+        path,
+        after: format!("cannot tell: {why}"),
+        causes,
+        ..RouteChange::default()
     }
 }
 

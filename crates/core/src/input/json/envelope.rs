@@ -95,6 +95,7 @@ pub(crate) type Outputs<'a> = Option<BTreeMap<String, Output<'a>>>;
 pub(crate) struct Output<'a> {
     pub sensitive: Option<bool>,
     pub value: Raw<'a>,
+    pub expression: Raw<'a>,
 }
 
 #[derive(Deserialize)]
@@ -147,6 +148,8 @@ pub(crate) struct Configuration<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(crate) struct Module<'a> {
+    /// Terraform leaves these out, but a binary plan has them.
+    pub locals: Raw<'a>,
     pub resources: Option<Vec<ConfiguredResource<'a>>>,
     pub module_calls: Option<BTreeMap<String, ModuleCall<'a>>>,
     pub variables: Raw<'a>,

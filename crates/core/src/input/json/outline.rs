@@ -249,10 +249,28 @@ impl Spans<'_> {
             .push((self.of(module.variables), arguments));
         for resource in module.resources.into_iter().flatten() {
             let address = format!("{prefix}{}", resource.address.unwrap_or_default());
+            if resource.for_each_expression.is_some() {
+                plan.expressions.insert(
+                    format!("{address} for_each"),
+                    self.of(resource.for_each_expression),
+                );
+            }
             plan.expressions
                 .insert(address, self.of(resource.expressions));
         }
+        plan.expressions
+            .insert(format!("{prefix}locals"), self.of(module.locals));
+        for (name, output) in module.outputs.into_iter().flatten() {
+            plan.expressions
+                .insert(format!("{prefix}output.{name}"), self.of(output.expression));
+        }
         for (name, call) in module.module_calls.into_iter().flatten() {
+            plan.expressions
+                .insert(format!("{prefix}module.{name}"), self.of(call.expressions));
+            plan.expressions.insert(
+                format!("{prefix}module.{name} for_each"),
+                self.of(call.for_each_expression),
+            );
             if let Some(child) = call.module {
                 self.module(
                     &format!("{prefix}module.{name}."),
