@@ -22,7 +22,7 @@ for table in crates/core/data/*.schema; do
     cp "$table" "$assets/$(basename "$table").txt"
 done
 cut -f1 crates/web/examples.tsv | while read -r example; do
-    gzip -dc "fixtures/$example/plan.json.gz" >"$assets/examples/$example.json"
+    gzip -dc "fixtures/$example/plan.json.gz" >"$assets/examples/$(basename "$example").json"
 done
 
 # A folder named after its contents keeps caches from mixing two releases.

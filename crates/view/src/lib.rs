@@ -4,6 +4,7 @@
 //! [`protocol::Screen`] comes out.
 
 mod editor;
+mod filter;
 mod list;
 mod outline;
 pub mod protocol;
@@ -11,7 +12,9 @@ mod rows;
 mod selection;
 mod session;
 mod spans;
+mod story;
 mod text_lines;
+mod ticks;
 mod traffic;
 mod workspace;
 

@@ -19,6 +19,8 @@ pub enum Fold {
     With(Status),
     /// Attributes of a new block that have no value yet.
     Pending,
+    /// Values that are new after any replace.
+    Renewed,
 }
 
 #[derive(Clone, Copy)]
@@ -266,6 +268,7 @@ fn fold_of(node: &Node, holder: Option<&Node>, pass: &Pass) -> Option<Fold> {
     let holder_status = holder.map(|holder| holder.status);
     let is_in_type = holder.is_some_and(|holder| holder.shape.is_block_type());
     match urgency(node) {
+        _ if node.renewed => Some(Fold::Renewed),
         Status::Unchanged if pass.show_unchanged || holder_status == Some(Status::Unchanged) => {
             None
         }

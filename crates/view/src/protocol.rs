@@ -1,5 +1,6 @@
 //! What the page and the worker say to each other.
 
+use plansift_core::report::overview::{PlanTotals, Point, Topic};
 use std::ops::Range;
 
 use plansift_core::Sides;
@@ -37,6 +38,14 @@ pub enum Move {
 pub enum Action {
     Select(usize),
     SelectNeighbour(isize),
+    /// From the overview to a resource, and to the rows in question.
+    Visit(usize, Option<BlockRef>),
+    ShowStory,
+    Choose(Facet, String),
+    ByModule(bool),
+    Tick,
+    NextOpen,
+    RestoreTicks(Vec<usize>),
     /// To a place in the browser's history.
     Return(usize, Tab),
     Show(Tab),
@@ -122,8 +131,11 @@ pub enum Item {
     },
     Resource {
         index: usize,
-        entry: Entry,
+        entry: Box<Entry>,
         names_plan: bool,
+        /// More than one for a group.
+        stands_for: usize,
+        is_ticked: bool,
     },
 }
 
@@ -191,6 +203,59 @@ pub struct Overview {
     pub is_saved: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Facet {
+    Action,
+    Verdict,
+    Danger,
+    Type,
+    Module,
+}
+
+impl Facet {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Action => "action",
+            Self::Verdict => "verdict",
+            Self::Danger => "danger",
+            Self::Type => "type",
+            Self::Module => "module",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FacetChoices {
+    pub facet: Facet,
+    pub values: Vec<String>,
+    pub chosen: Option<String>,
+}
+
+/// The overview of a whole plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Story {
+    pub title: String,
+    pub plans: Vec<PlanTotals>,
+    pub moved_blocks: String,
+    pub moved_blocks_left_out: usize,
+    pub sections: Vec<StorySection>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StorySection {
+    pub topic: Topic,
+    pub total: usize,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// A hash that stands for the open plans.
+    pub key: String,
+    pub ticked: Vec<usize>,
+    pub total: usize,
+}
+
 /// The selected resource, without its trees and routes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Head {
@@ -248,6 +313,16 @@ pub struct Screen {
     pub list: Window<Item>,
     /// Where the selected resource stands in the list.
     pub listed_at: Option<usize>,
+    /// Shown while no resource is selected.
+    pub story: Option<Story>,
+    /// Empty unless the plan has an overview.
+    pub choices: Vec<FacetChoices>,
+    pub by_module: bool,
+    pub progress: Progress,
+    /// Of the selected resource, if there is anything to review in it.
+    pub is_ticked: Option<bool>,
+    /// The size of the selected resource's group, and its first members.
+    pub group: (usize, Vec<(usize, String)>),
     pub head: Option<Head>,
     pub rows: Window<Row>,
     /// The search narrows the tree or the routes.

@@ -113,6 +113,7 @@ fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {
     let is_more = parent.is_some_and(|parent| parent.shape.is_block_type());
     let (status, name) = match fold {
         Fold::Pending => (Status::Added, format!("{count} known after apply")),
+        Fold::Renewed => (Status::Unknown, format!("{count} new after any replace")),
         Fold::With(Status::Unchanged) => (Status::Unchanged, format!("{count} the same")),
         Fold::With(status) => (
             status,

@@ -9,6 +9,7 @@ use crate::outline::Outline;
 use crate::protocol::{Action, FIRST_ROWS, Head, Move, Options, Screen, Tab, Window};
 use crate::traffic::TrafficView;
 use crate::{rows, text_lines};
+use plansift_core::report;
 
 const MOST_LINKS: usize = 6;
 
@@ -213,9 +214,17 @@ impl Selection {
             (screen.traffic, screen.is_filtered) = self.traffic.draw(options);
             return;
         }
+        // `ignore_changes` does nothing for a create or a delete.
+        let is_whole = matches!(
+            self.resource().action,
+            report::Action::Create | report::Action::Delete
+        );
         let (tree, offers_rules) = (
             self.tree(),
-            has_plan && !self.head.is_output && self.resource().counts != Counts::default(),
+            has_plan
+                && !is_whole
+                && !self.head.is_output
+                && self.resource().counts != Counts::default(),
         );
         screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| {
             rows::row(&self.outline, tree, line, offers_rules, options.as_printed)

@@ -7,6 +7,10 @@ use crate::editor::Drafts;
 use crate::list::List;
 use crate::protocol::{Action, Move, Options, Overview, Screen, Tab};
 use crate::selection::Selection;
+use crate::story;
+use crate::ticks::Ticks;
+use plansift_core::report::Severity;
+use plansift_core::report::overview::has_overview;
 const MOST_NOTICES: usize = 20;
 
 pub struct Session {
@@ -16,6 +20,7 @@ pub struct Session {
     list: List,
     selection: Option<Selection>,
     drafts: Drafts,
+    ticks: Ticks,
     jumps: usize,
 }
 
@@ -23,6 +28,7 @@ impl Session {
     pub fn new(review: Review, number: usize) -> Self {
         let list = List::new(review.summary());
         let mut session = Self {
+            ticks: Ticks::new(review.summary(), review.fingerprint()),
             review,
             number,
             options: Options::default(),
@@ -31,6 +37,9 @@ impl Session {
             drafts: Drafts::default(),
             jumps: 0,
         };
+        if has_overview(session.review.summary()) {
+            return session;
+        }
         let entries = &session.review.summary().entries;
         let order = session.review.summary().by_attention();
         if let Some(&first) = order
@@ -45,6 +54,7 @@ impl Session {
 
     pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
         self.review.supplement(inputs)?;
+        self.ticks = Ticks::new(self.review.summary(), self.review.fingerprint());
         self.refresh();
         self.drafts.revise();
         Ok(())
@@ -79,6 +89,28 @@ impl Session {
         let selected = self.selection.as_ref().map(Selection::index);
         match action {
             Action::Select(index) => self.select(index),
+            Action::Visit(index, block) => {
+                self.select(index);
+                if let Some(block) = block {
+                    self.apply(Action::Follow(block));
+                }
+            }
+            Action::ShowStory => self.show_story(),
+            Action::Choose(facet, value) => self.list.choose(facet, value, self.review.summary()),
+            Action::ByModule(on) => {
+                self.list.by_module = on;
+                self.list.arrange(self.review.summary());
+            }
+            Action::Tick => {
+                if let Some(index) = selected {
+                    self.ticks.toggle(index);
+                }
+            }
+            Action::RestoreTicks(ticked) => self.ticks.restore(ticked),
+            Action::NextOpen => match self.list.next_open(selected, &self.ticks) {
+                Some(index) => self.select(index),
+                None => self.show_story(),
+            },
             Action::SelectNeighbour(step) => {
                 if let Some(index) = self.list.neighbour(selected, step) {
                     self.select(index);
@@ -134,6 +166,13 @@ impl Session {
         }
     }
 
+    fn show_story(&mut self) {
+        if has_overview(self.review.summary()) {
+            self.selection = None;
+            (self.options.tab, self.options.reveal) = (Tab::Blocks, false);
+        }
+    }
+
     fn set(&mut self, change: impl FnOnce(&mut Options)) {
         let earlier = self.options.clone();
         change(&mut self.options);
@@ -166,6 +205,12 @@ impl Session {
     /// Past a resource's last change comes the next resource that has one.
     fn move_cursor(&mut self, movement: Move) {
         self.jumps += 1;
+        if self.selection.is_none()
+            && movement == Move::NextChange
+            && let Some(first) = self.list.neighbour(None, 1)
+        {
+            self.select(first);
+        }
         if matches!(movement, Move::NextChange | Move::PreviousChange)
             && self.options.tab == Tab::Routes
         {
@@ -207,11 +252,14 @@ impl Session {
             }
             finding
         };
+        // Beside an overview, which has them all, a resource repeats only the grave ones.
+        let is_brief = self.selection.is_some() && has_overview(summary);
         let mut notices: Vec<Finding> = summary
             .plans
             .iter()
             .flat_map(|plan| plan.findings.iter().map(|it| named(&plan.name, it)))
             .collect();
+        notices.retain(|notice| !is_brief || notice.severity != Severity::Info);
         notices.sort_by_key(|notice| notice.severity);
         notices.truncate(MOST_NOTICES);
         Overview {
@@ -227,7 +275,10 @@ impl Session {
         let mut screen = Screen {
             overview: Some(self.overview()),
             options: self.options.clone(),
-            list: self.list.window(self.review.summary()),
+            list: self.list.window(self.review.summary(), &self.ticks),
+            choices: self.list.choices.clone(),
+            by_module: self.list.by_module,
+            progress: self.ticks.progress(),
             jumps: self.jumps,
             ..Screen::default()
         };
@@ -235,6 +286,11 @@ impl Session {
             selection.draw(&mut screen, &self.options, !self.review.is_saved());
             screen.listed_at = self.list.position(selection.index());
             screen.editor = self.drafts.editor(selection);
+            let index = selection.index();
+            screen.is_ticked = self.ticks.unit(index).map(|_| self.ticks.is_ticked(index));
+            screen.group = story::group_of(self.review.summary(), index);
+        } else if has_overview(self.review.summary()) {
+            screen.story = Some(story::of(self.review.summary()));
         }
         screen
     }

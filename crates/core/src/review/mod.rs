@@ -14,6 +14,7 @@ use crate::diff::Detail;
 use crate::model::Error;
 use crate::report::{Entry, Node, Report, Resource, Summary, Trace, build, whole};
 use plans::{Plans, no_such};
+use std::hash::{BuildHasher, Hash, Hasher};
 use survey::Survey;
 
 /// How to draw a resource's trees, other than by name and masked.
@@ -89,6 +90,31 @@ impl Review {
     /// Whether this is a saved report, which cannot answer what needs the plan's values.
     pub fn is_saved(&self) -> bool {
         matches!(self.source, Source::Saved(_))
+    }
+
+    /// The same for the same files, so that the page can keep what was ticked. No report holds it.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        match &self.source {
+            Source::Saved(report) => serde_json::to_string(report)
+                .unwrap_or_default()
+                .hash(&mut hasher),
+            Source::Plans(plans) => {
+                for index in 0..plans.len() {
+                    let (plan, change) = plans.change(index);
+                    let values = plan.raw_values(change);
+                    (
+                        &change.address,
+                        &change.actions,
+                        values.before,
+                        values.after,
+                    )
+                        .hash(&mut hasher);
+                }
+            }
+        }
+        hasher.finish()
     }
 
     fn plans(&self) -> Result<&Plans, Error> {

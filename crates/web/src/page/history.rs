@@ -9,7 +9,7 @@ use plansift_view::protocol::{Action, Tab};
 
 const TABS: [Tab; 4] = [Tab::Blocks, Tab::Routes, Tab::Ignore, Tab::Drift];
 
-/// The review, the resource and the tab.
+/// The review, the resource and the tab. Resources count from 1, and 0 is the overview.
 fn in_address() -> Option<[usize; 3]> {
     let hash = window().location().hash().ok()?;
     hash.strip_prefix('#')?
@@ -25,7 +25,7 @@ pub fn follow(app: App) {
         let tab = TABS.iter().position(|tab| *tab == screen.options.tab)?;
         Some([
             screen.overview.as_ref()?.number,
-            screen.head.as_ref().map_or(0, |head| head.index),
+            screen.head.as_ref().map_or(0, |head| head.index + 1),
             tab,
         ])
     });
@@ -49,10 +49,12 @@ pub fn follow(app: App) {
             in_address().filter(|target| current.is_some_and(|current| current[0] == target[0]));
         app.is_home.set(target.is_none() && current.is_some());
         if let Some([_, index, tab]) = target {
-            app.send(Action::Return(
-                index,
-                TABS.get(tab).copied().unwrap_or_default(),
-            ));
+            let tab = TABS.get(tab).copied().unwrap_or_default();
+            app.send(
+                index
+                    .checked_sub(1)
+                    .map_or(Action::ShowStory, |index| Action::Return(index, tab)),
+            );
         }
     });
 }

@@ -8,9 +8,12 @@ use web_sys::{Element, HtmlElement};
 use super::app::App;
 use plansift_view::protocol::{Action, Move};
 
-pub const HELP: [(&str, &str); 10] = [
+pub const HELP: [(&str, &str); 13] = [
     ("n  p", "Next and previous real change"),
     ("j  k", "Next and previous resource"),
+    ("o", "Overview of the whole plan"),
+    ("x", "Tick as reviewed, or untick"),
+    ("u", "Next resource that is not yet reviewed"),
     ("/", "Search addresses, blocks and values"),
     ("↑  ↓", "Move in the tree"),
     ("→  ←", "Open and close a row"),
@@ -30,7 +33,10 @@ fn is_within(event: &web_sys::Event, selector: &str) -> bool {
 }
 
 pub fn is_typing(event: &web_sys::Event) -> bool {
-    is_within(event, "textarea, input[type=search], input[type=text]")
+    is_within(
+        event,
+        "textarea, select, input[type=search], input[type=text]",
+    )
 }
 
 fn element(selector: &str) -> Option<HtmlElement> {
@@ -68,6 +74,9 @@ pub fn listen(app: App) {
             "p" => app.send(Action::Move(Move::PreviousChange)),
             "j" => app.send(Action::SelectNeighbour(1)),
             "k" => app.send(Action::SelectNeighbour(-1)),
+            "o" => app.send(Action::ShowStory),
+            "x" => app.send(Action::Tick),
+            "u" => app.send(Action::NextOpen),
             "i" => app.send(Action::IgnoreRow(None)),
             "g" => {
                 if let Some(link) =

@@ -6,6 +6,7 @@ mod files;
 mod history;
 mod keys;
 mod link;
+mod ticks;
 pub mod views;
 
 use gloo::utils::document;

@@ -8,11 +8,12 @@ mod references;
 
 use foldhash::{HashMap, HashSet};
 
-use super::conclusions::{Cause, PlanConclusions};
+use super::conclusions::{Amendment, Cause, PlanConclusions};
 use super::interface::Analysis;
 use super::subject::WholePlan;
 use crate::input::Plan;
 use crate::model::value::{NULL, Value};
+use crate::model::words::{code, listed};
 use crate::model::{Action, Path, Sides, address, distinct};
 use references::References;
 
@@ -35,9 +36,35 @@ impl Analysis for Causes {
         let mut search = Search::new(plan);
         for index in replaced {
             if let Some(cause) = search.cause(index, 0) {
+                out.amend(index, Amendment::Detail(sentence(plan, &cause)));
                 out.causes.insert(index, cause);
             }
         }
+    }
+}
+
+fn sentence(plan: &WholePlan, cause: &Cause) -> String {
+    let name = |index: &usize| {
+        code(
+            plan.context
+                .secrets
+                .safe_address(&plan.context.plan.changes[*index].address),
+        )
+    };
+    let taken = if cause.attribute.is_empty() {
+        "a value".to_owned()
+    } else {
+        code(&cause.attribute)
+    };
+    let first: Vec<String> = cause.first.iter().map(name).collect();
+    let start = format!(
+        "It depends on {taken} of {}, which is new after the apply.",
+        name(&cause.parent)
+    );
+    if cause.first == [cause.parent] {
+        start
+    } else {
+        format!("{start} The chain starts at {}.", listed(&first))
     }
 }
 

@@ -62,7 +62,7 @@ fn heading(
             {names_plan.then(|| plain(&resource.plan) + " · ")} {plain(&resource.address)} " · "
             {resource.action.description()}
         </p>
-        <h1>{plain(&resource.headline)}</h1>
+        <h1 class:grave=resource.action.is_destructive()>{plain(&resource.headline)}</h1>
         {is_edit
             .then(|| {
                 view! {

@@ -1,6 +1,7 @@
 //! The components. Each draws a part of the screen, and passes on actions.
 
 mod dialogs;
+mod filters;
 mod head;
 mod ignoring;
 mod parts;
@@ -9,6 +10,7 @@ mod resource;
 mod routes;
 mod shell;
 mod sidebar;
+mod story;
 mod trace;
 mod tree;
 mod viewport;

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use plansift_core::Error;
 
 use super::parts::{Switch, finding, plain};
-use super::{head, ignoring, routes, tree};
+use super::{head, ignoring, routes, story, tree};
 use crate::page::app::use_app;
 use plansift_view::protocol::{Action, Tab};
 
@@ -35,10 +35,13 @@ pub fn ResourcePane() -> impl IntoView {
     );
     let is_editing = Memo::new(move |_| tab.get() == Tab::Ignore);
     let has_routes_tab = Memo::new(move |_| tab.get() == Tab::Routes);
+    let has_story = app.part(|screen| screen.story.is_some());
     let nothing = move || {
         view! {
-            <h1>{move || overview.get().headline}</h1>
-            <p class="facts">"The plan lists no resources."</p>
+            <Show when=move || !has_story.get() fallback=story::StoryPane>
+                <h1>{move || overview.get().headline}</h1>
+                <p class="facts">"The plan lists no resources."</p>
+            </Show>
         }
     };
     view! {
@@ -49,6 +52,7 @@ pub fn ResourcePane() -> impl IntoView {
             </button>
             {move || notices.get().into_iter().map(finding).collect_view()}
             <Show when=move || selected.get().is_some() fallback=nothing>
+                <story::ReviewBar />
                 <head::Heading />
                 // Under the editor, findings can come and go without moving it.
                 <Show when=move || !is_editing.get()>

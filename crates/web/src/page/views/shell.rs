@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::parts::{self, prose};
 use super::{dialogs, resource, sidebar, welcome};
 use crate::page::app::{App, use_app};
-use crate::page::{files, history, keys};
+use crate::page::{files, history, keys, ticks};
 use plansift_view::protocol::{Action, Export, Screen};
 
 pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
@@ -15,6 +15,7 @@ pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
     let is_dragging = files::listen(app);
     keys::listen(app);
     history::follow(app);
+    ticks::keep(app);
     let has_review = app.part(|screen| screen.overview.is_some());
     let shows_review = Memo::new(move |_| has_review.get() && !app.is_home.get());
     let picker = NodeRef::<Input>::new();

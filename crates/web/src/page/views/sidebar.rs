@@ -45,6 +45,9 @@ pub fn Sidebar() -> impl IntoView {
             input.set_value("");
         }
     });
+    let is_narrowed = app.part(|screen| {
+        !screen.options.query.is_empty() || screen.choices.iter().any(|it| it.chosen.is_some())
+    });
     let key = |item: &Item| serde_json::to_string(item).unwrap_or_default();
     view! {
         <nav class="sidebar" aria-label="Resources">
@@ -60,7 +63,8 @@ pub fn Sidebar() -> impl IntoView {
                 class:active=has_query
                 on:input:target=move |event| app.send(Action::Search(event.target().value()))
             />
-            <Show when=move || total.get() == 0 && has_query.get()>
+            <super::filters::Filters />
+            <Show when=move || total.get() == 0 && is_narrowed.get()>
                 <p class="empty">"Nothing matches. Masked values are never searched."</p>
             </Show>
             <div class="scroller">
@@ -88,7 +92,7 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
             title,
             count,
             open: None,
-        } => view! { <h2 class="group">{format!("{title} · {count}")}</h2> }.into_any(),
+        } => view! { <h2 class="group">{format!("{} · {count}", plain(&title))}</h2> }.into_any(),
         Item::Heading {
             title,
             count,
@@ -99,7 +103,7 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
                     aria-expanded=open.to_string()
                     on:click=move |_| app.send(Action::ToggleQuiet)
                 >
-                    {format!("{title} · {count}")}
+                    {format!("{} · {count}", plain(&title))}
                 </button>
             </h2>
         }
@@ -108,8 +112,19 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
             index,
             entry,
             names_plan,
+            stands_for,
+            is_ticked,
         } => {
             let (status, address) = (status(&entry), plain(&entry.address));
+            let others =
+                (stands_for > 1).then(|| format!("and {} more with this edit · ", stands_for - 1));
+            let sign = if is_ticked {
+                "✓"
+            } else if entry.action.is_replace() {
+                "±"
+            } else {
+                status.sign()
+            };
             let plan = names_plan.then(|| format!(" · {}", plain(&entry.plan)));
             let alarms = [(entry.errors, "error"), (entry.warnings, "warning")]
                 .into_iter()
@@ -125,19 +140,19 @@ fn list_item(item: Item, selected: Memo<Option<usize>>) -> AnyView {
             view! {
                 <button
                     class="item"
+                    class:ticked=is_ticked
                     title=address.clone()
                     data-verdict=format!("{:?}", entry.verdict).to_lowercase()
                     aria-current=move || (selected.get() == Some(index)).to_string()
                     on:click=select
                 >
-                    <span class=format!(
-                        "sign {}",
-                        status.name(),
-                    )>{if entry.action.is_replace() { "±" } else { status.sign() }}</span>
+                    <span class=format!("sign {}", status.name())>{sign}</span>
                     <span class="address">
                         <bdi>{address.clone()}</bdi>
                     </span>
-                    <span class="about">{alarms.collect_view()} {about(&entry)} {plan}</span>
+                    <span class="about">
+                        {others} {alarms.collect_view()} {about(&entry)} {plan}
+                    </span>
                 </button>
             }
             .into_any()

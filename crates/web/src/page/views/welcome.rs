@@ -55,7 +55,7 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
                         }>"Copy"</button>
                     </div>
                     <p class="muted">
-                        "Nothing is uploaded or stored: the plan is read in this browser. Sensitive values stay masked."
+                        "Nothing is uploaded: the plan is read in this browser, which stores only your ticks. Sensitive values stay masked."
                     </p>
                 </div>
                 <p class="legend">{LEGEND.map(sign)}</p>

@@ -1,0 +1,29 @@
+//! Keeps the ticks across a reload: places in the list, under a hash of the plans.
+
+use gloo::storage::{LocalStorage, Storage};
+use leptos::prelude::*;
+
+use super::app::App;
+use plansift_view::protocol::Action;
+
+pub fn keep(app: App) {
+    let state =
+        app.part(|screen| Some((screen.overview.as_ref()?.number, screen.progress.clone())));
+    Effect::new(move |earlier: Option<Option<(usize, String)>>| {
+        let (review, progress) = state.get()?;
+        // A browser may refuse storage. Ticks then last as long as the page.
+        window().local_storage().ok()??;
+        let key = format!("plansift-reviewed-{}", progress.key);
+        let current = (review, progress.key);
+        if earlier.flatten().as_ref() != Some(&current) {
+            if let Ok(ticked) = LocalStorage::get(&key) {
+                app.send(Action::RestoreTicks(ticked));
+            }
+        } else if progress.ticked.is_empty() {
+            LocalStorage::delete(&key);
+        } else {
+            let _ = LocalStorage::set(&key, &progress.ticked);
+        }
+        Some(current)
+    });
+}
