@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{IsTerminal, Read, stdin};
 use std::path::{Path, PathBuf};
 
-use plansift_core::{Error, Input, MAX_BYTES};
+use plansift_core::{Error, Input, MAX_BYTES, MAX_ENTRIES};
 
 use crate::Failure;
 
@@ -14,11 +14,11 @@ fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Failure {
 }
 
 pub fn read(path: &Path) -> Result<Input, Failure> {
-    let mut bytes = Vec::new();
     if path == Path::new("-") {
+        let mut bytes = Vec::new();
         if stdin().is_terminal() {
             return Err(
-                "No plan was given. Run `terraform show -json tfplan | plansift`, or see `plansift --help`.".into()
+                "No plan was given. Run `plansift tfplan` or `terraform show -json tfplan | plansift`, or see `plansift --help`.".into()
             );
         }
         stdin()
@@ -27,16 +27,58 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
             .map_err(unreadable(path))?;
         return Ok(Input::read("stdin", bytes)?);
     }
+    if path.is_dir() {
+        return read_folder(path);
+    }
+    Ok(Input::read(&path.to_string_lossy(), bytes_of(path)?)?)
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>, Failure> {
     let file = File::open(path).map_err(unreadable(path))?;
     let size = file.metadata().map_err(unreadable(path))?.len();
     if size > MAX_BYTES {
         return Err(format!("{}: {}", path.display(), Error::TooLarge).into());
     }
-    bytes.reserve(size as usize + 1);
+    let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable(path))?;
-    Ok(Input::read(&path.to_string_lossy(), bytes)?)
+    Ok(bytes)
+}
+
+/// The limits are checked before any file is read. A link to a folder is not followed, since it may lead in a circle.
+fn read_folder(root: &Path) -> Result<Input, Failure> {
+    let (mut pending, mut paths, mut size) = (vec![root.to_owned()], Vec::new(), 0);
+    while let Some(folder) = pending.pop() {
+        for entry in folder.read_dir().map_err(unreadable(&folder))? {
+            let entry = entry.map_err(unreadable(&folder))?;
+            let path = entry.path();
+            if Input::is_passed_over(&entry.file_name().to_string_lossy()) {
+                continue;
+            }
+            if entry.file_type().map_err(unreadable(&path))?.is_dir() {
+                pending.push(path);
+            } else if path.is_file() {
+                size += path.metadata().map_err(unreadable(&path))?.len();
+                paths.push(path);
+            }
+            if size > MAX_BYTES || paths.len() > MAX_ENTRIES {
+                let limit = if size > MAX_BYTES {
+                    Error::TooLarge
+                } else {
+                    Error::TooManyFiles
+                };
+                return Err(format!("{}: {limit}", root.display()).into());
+            }
+        }
+    }
+    let files = paths
+        .iter()
+        .map(|path| Ok((path.to_string_lossy().into_owned(), bytes_of(path)?)));
+    Ok(Input::read_folder(
+        &root.to_string_lossy(),
+        files.collect::<Result<_, Failure>>()?,
+    )?)
 }
 
 pub fn read_schema(path: &Path) -> Result<Input, Failure> {

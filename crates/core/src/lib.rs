@@ -1,6 +1,6 @@
 //! Sifts a Terraform plan: what really changes, what only seems to, and what will fail at apply.
 //!
-//! The crate does no I/O. Give it the bytes of `terraform show -json`, and ask the [`Review`].
+//! The crate does no I/O. Give it the bytes of a plan in any form, and ask the [`Review`].
 //!
 //! ```
 //! use plansift_core::report::{Status, Verdict};
@@ -51,7 +51,7 @@ pub mod report;
 
 mod review;
 
-pub use model::{Error, MAX_BYTES};
+pub use model::{Error, MAX_BYTES, MAX_ENTRIES};
 pub use report::offer::{Offer, narrowest_rule};
 pub use review::{Input, Lens, Review};
 // For the page and the schema generator only.

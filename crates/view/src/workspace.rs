@@ -15,7 +15,7 @@ pub struct Workspace {
 impl Workspace {
     /// A refusal leaves what was open as it was.
     pub fn open(&mut self, inputs: Vec<Input>) -> Result<Event, String> {
-        let files = inputs.len();
+        let files = inputs.iter().map(Input::supplements).sum();
         if let Some(session) = &mut self.session
             && inputs.iter().all(Input::is_supplement)
         {

@@ -52,7 +52,7 @@ fn ambiguity(subject: &Subject) -> Option<Finding> {
     let InForce::Ambiguous(files) = subject
         .context
         .configuration
-        .in_force(&subject.change.address)
+        .in_force(subject.context.plan, &subject.change.address)
     else {
         return None;
     };

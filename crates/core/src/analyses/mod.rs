@@ -4,6 +4,7 @@ mod agic;
 mod app_settings;
 mod conclusions;
 mod deleted_outside;
+mod forms;
 mod gateway;
 mod gateway_checks;
 mod ignoring;
@@ -52,6 +53,7 @@ const ALL: &[&dyn Analysis] = &[
     &printed::AsPrinted,
     &links::Links,
     &notices::Notices,
+    &forms::Forms,
 ];
 
 /// Asks about a resource, with the rules that are being tried on it.
@@ -74,7 +76,7 @@ pub(crate) fn with_subject<T>(
         None => (change.action, &versions.planned),
     };
     let mut sent = None;
-    if action == Action::Update {
+    if action == Action::Update && !context.plan.has_partial_values() {
         sent = sent::correct(
             context.plan,
             change,

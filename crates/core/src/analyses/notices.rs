@@ -3,7 +3,7 @@
 use super::conclusions::PlanConclusions;
 use super::interface::Analysis;
 use super::subject::Context;
-use crate::input::{LOG_MASK, Plan, UNDECODED};
+use crate::input::{Form, LOG_MASK, Plan, UNDECODED};
 use crate::mask::Secrets;
 use crate::model::value::Value;
 use crate::model::words::{MASKED, code, count, some_of};
@@ -29,6 +29,13 @@ fn gaps(plan: &Plan, findings: &mut Vec<Finding>) {
             "plan-errored",
             "Planning failed. This plan cannot be applied, and it lists only what was planned before the error.",
             "Fix the error that Terraform printed, and plan again.",
+        );
+    } else if let Some(gap) = &plan.text_gap {
+        let cure = "Open the whole log, or the file that `terraform plan -out=tfplan` writes.";
+        warn(
+            "plan-incomplete",
+            &format!("The plan is incomplete: {gap}."),
+            cure,
         );
     } else if plan.incomplete {
         warn(
@@ -102,11 +109,14 @@ fn checks(context: Context, findings: &mut Vec<Finding>) {
 }
 
 fn missing_schemas(context: Context) -> Option<Finding> {
+    // A binary plan may lack the marks that the schema gives.
+    let lacks_marks = context.plan.form == Form::Binary && context.plan.json_twin.is_none();
+    let needs_schema = |action| action == Action::Update || (lacks_marks && action != Action::NoOp);
     let updated = context
         .plan
         .changes
         .iter()
-        .filter(|change| change.action == Action::Update && change.output.is_none());
+        .filter(|change| needs_schema(change.action) && change.output.is_none());
     let mut types = distinct(updated.map(|change| &*change.resource_type));
     types.retain(|name| *name != "terraform_data" && !context.schemas.of(name).is_known);
     if types.is_empty() {

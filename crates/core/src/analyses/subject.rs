@@ -93,7 +93,10 @@ impl<'s> Subject<'s> {
             detail,
             as_printed: false,
         };
-        if let InForce::Found { list, file } = context.configuration.in_force(&change.address) {
+        if let InForce::Found { list, file } = context
+            .configuration
+            .in_force(context.plan, &change.address)
+        {
             let rules =
                 list.map_or_else(|| Ok(Rules::default()), |list| subject.trial().read(list));
             subject.configured = Some(Configured { file, rules });
@@ -106,7 +109,7 @@ impl<'s> Subject<'s> {
                 .map(|path| subject.shown_part(path))
                 .collect();
         }
-        if change.resource_type == GATEWAY {
+        if change.resource_type == GATEWAY && !context.plan.has_partial_values() {
             subject.gateways = Some(Gateways::new(
                 values,
                 subject.differ(after, Detail::Statuses),
@@ -141,7 +144,9 @@ impl<'s> Subject<'s> {
 
     /// Whether lists worth trying are wanted.
     pub fn wants_proposals(&self) -> bool {
-        self.is_detailed() && self.change.action == Action::Update
+        self.is_detailed()
+            && self.change.action == Action::Update
+            && !self.context.plan.has_partial_values()
     }
 
     pub fn differ<'d>(&self, after: &'d Value<'d>, detail: Detail) -> Differ<'d>
@@ -202,9 +207,10 @@ impl<'s> Subject<'s> {
             let differ = self
                 .differ(planned, self.detail.without_unchanged())
                 .for_refresh();
-            trees.drift = differ
-                .only(&|name| saved.holds(name))
-                .resource(&saved.object, before);
+            trees.drift = differ.only(&|name| saved.holds(name)).resource(
+                &saved.object,
+                self.versions.refreshed.as_ref().unwrap_or(before),
+            );
             prune_unchanged(&mut trees.drift);
         }
         trees

@@ -132,6 +132,14 @@ impl<'d> Differ<'d> {
     }
 
     fn both(&self, before: &Value, after: &Value, place: Place) -> DiffNode {
+        if before.is_withheld() || after.is_withheld() {
+            let status = if before == after {
+                Status::Unchanged
+            } else {
+                Status::Unknown
+            };
+            return self.leaf(status, Some(before), Some(after), place);
+        }
         if after.is_unknown() || before.is_unknown() {
             let is_recomputed = place.is_computed && !self.is_literal;
             let node = self.leaf(Status::Unknown, Some(before), Some(after), place);

@@ -32,6 +32,13 @@ impl Differ<'_> {
     }
 
     fn show(&self, value: &Value, is_masked: bool, place: Place) -> Leaf {
+        if value.is_withheld() {
+            return if value.is_open() {
+                Leaf::Literal("(not printed)".to_owned())
+            } else {
+                Leaf::Masked
+            };
+        }
         if value.is_unknown() {
             return Leaf::Unknown;
         }

@@ -2,14 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use hcl_edit::Span;
 use hcl_edit::structure::Block;
 
-use super::nesting::is_within_limits;
+use crate::input::{Plan, hcl};
 use crate::model::{Error, address, distinct};
 
-const LARGEST_FILE: usize = 10_000_000;
-const DEEPEST_FILE: usize = 60;
 /// In place of a folder: any that no other calls.
 const ANY_ROOT: &str = "";
 
@@ -25,31 +22,13 @@ pub(crate) struct TfFile {
 
 impl TfFile {
     pub fn read(name: &str, text: &str) -> Result<Self, Error> {
-        if text.len() > LARGEST_FILE || !is_within_limits(text, DEEPEST_FILE) {
-            let limits = format!(
-                "{} MB or {DEEPEST_FILE} levels of nesting",
-                LARGEST_FILE / 1_000_000
-            );
-            return Err(Error::Configuration(format!(
-                "The file is past the limit of {limits}."
-            )));
-        }
-        let body = hcl_edit::parser::parse_body(text).map_err(|error| {
-            let (line, column) = (error.location().line(), error.location().column());
-            Error::Configuration(format!(
-                "This is not valid HCL at line {line}, column {column}."
-            ))
-        })?;
+        let body = hcl::parse(text)?;
         let folder = normal(&format!("{name}/.."));
         let resource = |block: &Block| {
             let [resource_type, label] = &block.labels[..] else {
                 return None;
             };
-            let list = block.body.get_blocks("lifecycle").find_map(|lifecycle| {
-                let list = &lifecycle.body.get_attribute("ignore_changes")?.value;
-                let is_empty = list.as_array().is_some_and(|rules| rules.is_empty());
-                text.get(list.span()?).filter(|_| !is_empty)
-            });
+            let list = hcl::ignore_changes(block, text);
             Some((
                 format!("{}.{}", resource_type.as_str(), label.as_str()),
                 list.map(str::to_owned),
@@ -78,10 +57,7 @@ impl TfFile {
     }
 
     fn is_override(&self) -> bool {
-        self.name
-            .rsplit(['/', '\\', '_'])
-            .next()
-            .is_some_and(|end| end.starts_with("override."))
+        hcl::is_override(&self.name)
     }
 }
 
@@ -176,8 +152,15 @@ impl Configuration {
         })
     }
 
-    pub fn in_force(&self, address: &str) -> InForce<'_> {
-        if self.files.is_empty() {
+    /// A plan that holds its own source needs no files. Rules cannot be held against partial values.
+    pub fn in_force<'c>(&'c self, plan: &'c Plan, address: &str) -> InForce<'c> {
+        if let Some(own) = plan.own_rules(address) {
+            return InForce::Found {
+                list: own.list.as_deref(),
+                file: &own.file,
+            };
+        }
+        if self.files.is_empty() || plan.has_partial_values() {
             return InForce::NotGiven;
         }
         let address = address::without_keys(address);

@@ -6,7 +6,6 @@
 mod configuration;
 mod lifecycle;
 mod marks;
-mod nesting;
 mod resolve;
 mod syntax;
 mod what_if;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, TraversalOperator};
 
-use super::nesting::is_within_limits;
+use crate::input::is_within_limits;
 use crate::model::words::code;
 use crate::model::{Path, Refusal, Step};
 

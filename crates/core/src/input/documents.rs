@@ -6,74 +6,43 @@ use std::sync::{Arc, LazyLock};
 
 use aho_corasick::AhoCorasick;
 
+use super::contents::{Contents, Excerpt};
 use super::json::envelope::Envelope;
 use super::json::outline;
 use super::json::skeleton::Skeleton;
-use super::plan::{LOG_MASK, Plan, UNDECODED};
-use super::timestamps::without_timestamps;
 use crate::model::Error;
 
-/// What one file holds.
-#[derive(Default)]
-pub(crate) struct Contents {
-    pub text: Arc<String>,
-    pub plans: Vec<Plan>,
-    pub schemas: Vec<Range<usize>>,
-    pub reports: Vec<(u64, Range<usize>)>,
-}
-
-pub(crate) fn read(name: &str, mut text: String) -> Result<Contents, Error> {
-    if text.starts_with("PK\u{3}\u{4}") {
-        return Err(Error::NotAPlan(
-            "a binary plan file or another ZIP archive, not JSON",
-        ));
-    } else if text.starts_with("\u{1f}\u{fffd}") {
-        return Err(Error::NotAPlan(
-            "a gzip archive, which must be unpacked first",
-        ));
-    }
-    let mut is_log = false;
-    if let Some(stripped) = without_timestamps(&text) {
-        (text, is_log) = (stripped, true);
-    }
-    let text = Arc::new(text);
+/// `is_log` says that a log's timestamps were taken off.
+pub(super) fn read(name: &str, text: &Arc<String>, is_log: bool) -> Result<Contents, Error> {
     let mut scan = Scan {
         name,
-        text: &text,
-        contents: Contents {
-            text: text.clone(),
-            ..Contents::default()
-        },
+        text,
+        contents: Contents::default(),
         other: None,
         taken: Vec::new(),
         last_plan: None,
     };
-    scan.find_documents()?;
-    is_log |= scan.check_leftovers()?;
+    let has_other_text = match scan.find_documents().and_then(|()| scan.check_leftovers()) {
+        // Any binary file has a brace somewhere.
+        Err(_) if text.contains('\0') && !has_plan_key(text) => false,
+        other => other?,
+    };
     let Scan {
         mut contents,
         other,
         ..
     } = scan;
-    if contents.plans.is_empty() && contents.schemas.is_empty() && contents.reports.is_empty() {
-        return Err(Error::NotAPlan(describe_text(&text, other)));
+    if contents.is_empty() {
+        return Err(Error::NotAPlan(describe_text(text, other)));
     }
-    let several = contents.plans.len() > 1;
-    for (number, plan) in contents.plans.iter_mut().enumerate() {
-        let holds = |mark: &&str| {
-            memchr::memmem::find(plan.text[plan.extent.clone()].as_bytes(), mark.as_bytes())
-                .is_some()
-        };
-        plan.lost_text_marks = [UNDECODED]
-            .into_iter()
-            .chain(is_log.then_some(LOG_MASK))
-            .filter(holds)
-            .collect();
-        if several && plan.name == name {
-            plan.name = format!("{name} #{}", number + 1);
-        }
+    for plan in &mut contents.plans {
+        plan.find_lost_text(is_log || has_other_text);
     }
     Ok(contents)
+}
+
+pub(super) fn has_plan_key(text: &str) -> bool {
+    plan_key_in(text).is_some()
 }
 
 /// Keys that only a plan has. Text with one of them is read as a plan, or refuses the file.
@@ -172,8 +141,15 @@ impl Scan<'_> {
         envelope: Envelope,
         is_echo: bool,
     ) -> Result<bool, Error> {
+        let excerpt = || Excerpt {
+            file: self.name.to_owned(),
+            text: self.text.clone(),
+            span: extent.clone(),
+        };
         if let Some(version) = envelope.report_version {
-            self.contents.reports.push((version, extent.clone()));
+            self.contents.reports.push((version, excerpt()));
+        } else if envelope.encrypted_data.is_some() && envelope.lineage.is_none() {
+            return Err(Error::Encrypted);
         } else if envelope.provider_schemas.is_none() && !envelope.is_plan() {
             self.other.get_or_insert(envelope.description());
             // A state has some of a plan's keys.
@@ -182,7 +158,7 @@ impl Scan<'_> {
             }
         } else {
             if envelope.provider_schemas.is_some() {
-                self.contents.schemas.push(extent.clone());
+                self.contents.schemas.push(excerpt());
             }
             let was_echoed =
                 matches!(self.last_plan, Some((_, true))) && self.repeats_last_plan(extent.start);
@@ -277,7 +253,7 @@ fn line_at(text: &str, position: usize) -> usize {
 }
 
 /// With the skeleton that it borrows from, and its end in the text.
-fn envelope_of<'s>(
+pub(super) fn envelope_of<'s>(
     skeleton: &'s Skeleton,
 ) -> serde_json::Result<(Envelope<'s>, &'s Skeleton<'s>, usize)> {
     let mut stream = serde_json::Deserializer::from_str(&skeleton.json).into_iter();
@@ -331,19 +307,13 @@ fn unit_name(lead: &str) -> Option<&str> {
 }
 
 fn describe_text(text: &str, other_document: Option<&'static str>) -> &'static str {
-    const PRINTED: [&str; 4] = [
-        "will perform the following actions",
-        "No changes. ",
-        " to change, ",
-        "Changes to Outputs:",
-    ];
-    let is_printed = PRINTED.iter().any(|phrase| text.contains(phrase));
     match other_document {
         _ if text.trim().is_empty() => "an empty file; the command that wrote it may have failed",
-        Some(description) if !is_printed || text.trim_start().starts_with('{') => description,
-        _ if is_printed => "the text that Terraform prints for people, not its JSON plan",
-        _ if text.contains('\0') => "binary data, or UTF-16 text without a byte order mark",
+        Some(description) => description,
+        _ if text.contains('\0') => {
+            "not a plan, but binary data or UTF-16 text without a byte order mark"
+        }
         _ if text.contains("resource \"") => "Terraform configuration, not a plan",
-        _ => "not a JSON plan",
+        _ => "not a plan",
     }
 }

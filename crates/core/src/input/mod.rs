@@ -1,9 +1,55 @@
-//! Any file to plans. What wraps a plan, such as a log, comes off first; then a folder reads each form.
+//! Any file to plans. What wraps a plan, such as an archive or a log, comes off first; then a folder reads each form.
 
+mod binary;
+mod containers;
+mod contents;
 mod documents;
+pub(crate) mod hcl;
 mod json;
+mod nesting;
 mod plan;
+mod text;
 mod timestamps;
+mod twins;
 
-pub(crate) use documents::{Contents, read};
-pub(crate) use plan::{Change, LOG_MASK, Plan, UNDECODED, expressions_of, is_configured};
+use std::sync::Arc;
+
+pub(crate) use containers::{passed_over, read_file, read_folder};
+pub(crate) use contents::Contents;
+pub(crate) use nesting::is_within_limits;
+pub(crate) use plan::{Change, Form, LOG_MASK, Plan, UNDECODED, expressions_of, is_configured};
+pub(crate) use twins::without_twins;
+
+use crate::model::Error;
+
+/// Configuration is known by its name, and all else by its content.
+pub(crate) fn read_text(name: &str, mut text: String) -> Result<Contents, Error> {
+    if hcl::is_configuration(name) {
+        return Ok(Contents {
+            configuration: vec![(name.to_owned(), text)],
+            ..Contents::default()
+        });
+    }
+    let printed = text::read(name, &text)?;
+    let mut contents = Contents::default();
+    // The braces of a printed plan are no JSON, but a log may hold both.
+    if printed.is_empty() || documents::has_plan_key(&text) {
+        let mut is_log = false;
+        if let Some(stripped) = timestamps::without_timestamps(&text) {
+            (text, is_log) = (stripped, true);
+        }
+        contents = documents::read(name, &Arc::new(text), is_log)?;
+    }
+    contents.plans.extend(printed);
+    if contents.plans.len() > 1 {
+        for (number, plan) in contents
+            .plans
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, plan)| plan.name == name)
+        {
+            plan.name = format!("{name} #{}", number + 1);
+        }
+    }
+    Ok(contents)
+}

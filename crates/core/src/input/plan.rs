@@ -1,5 +1,6 @@
 //! A plan's resource changes. A [`Plan`] points into its text, and builds values only when asked.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,8 +19,35 @@ pub(crate) const LOG_MASK: &str = "***";
 /// What decoding puts in place of bytes that are no Unicode.
 pub(crate) const UNDECODED: &str = "\u{fffd}";
 
+/// How a plan was given.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Binary,
+    Json,
+    Text,
+}
+
+/// A resource's `ignore_changes`, from the source that a binary plan holds.
+pub(crate) struct OwnRules {
+    pub file: String,
+    pub list: Option<String>,
+}
+
 pub(crate) struct Plan {
     pub name: String,
+    pub form: Form,
+    /// Why its text cannot be all of the plan, as a clause.
+    pub text_gap: Option<String>,
+    /// When a log printed it, and in which file.
+    pub(super) printing: Option<(String, String)>,
+    /// The exact versions in a binary plan's lock file, by the provider's source.
+    pub provider_versions: BTreeMap<String, String>,
+    /// By address without keys.
+    pub(super) own_rules: HashMap<String, OwnRules>,
+    /// What came with it and was not read, as items of a sentence.
+    pub skipped: Vec<String>,
+    /// The same plan as JSON, which may mark more of the state as secret.
+    pub json_twin: Option<Box<Plan>>,
     pub(super) text: Arc<String>,
     pub(super) extent: Span,
     pub terraform_version: Option<String>,
@@ -97,6 +125,28 @@ impl Change {
 }
 
 impl Plan {
+    /// Whether values are missing, as in text: an attribute or block that a change lacks may still be set.
+    pub fn has_partial_values(&self) -> bool {
+        self.form == Form::Text
+    }
+
+    pub fn own_rules(&self, address: &str) -> Option<&OwnRules> {
+        if self.own_rules.is_empty() {
+            return None;
+        }
+        self.own_rules.get(&address::without_keys(address))
+    }
+
+    pub(super) fn find_lost_text(&mut self, is_from_log: bool) {
+        let text = self.text[self.extent.clone()].as_bytes();
+        let marks = [UNDECODED]
+            .into_iter()
+            .chain(is_from_log.then_some(LOG_MASK));
+        self.lost_text_marks = marks
+            .filter(|mark| memchr::memmem::find(text, mark.as_bytes()).is_some())
+            .collect();
+    }
+
     fn json(&self, span: &Span) -> &str {
         if span.is_empty() {
             "null"
@@ -182,7 +232,8 @@ impl Plan {
 
     /// Whether a change made outside Terraform would be listed.
     pub fn reports_drift(&self) -> bool {
-        self.lists_drift || !self.is_before([0, 15, 4])
+        // Text lists only the drift that Terraform thinks relevant.
+        !self.has_partial_values() && (self.lists_drift || !self.is_before([0, 15, 4]))
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) fn without_timestamps(text: &str) -> Option<String> {
         .then(|| lines().map(|line| &line[prefix_length(line)..]).collect())
 }
 
-fn prefix_length(line: &str) -> usize {
+pub(super) fn prefix_length(line: &str) -> usize {
     let head = &line.as_bytes()[..line.len().min(LONGEST_NAMES)];
     let after_names = memchr::memchr_iter(b'\t', head).nth(1).map(|tab| tab + 1);
     for start in [Some(0), after_names].into_iter().flatten() {

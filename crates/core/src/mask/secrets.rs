@@ -22,7 +22,10 @@ impl Secrets {
     /// Reads every value of the plans, so it also refuses those that cannot be read.
     pub fn gather(plans: &[&Plan], schemas: &Schemas) -> Result<Self, Error> {
         let mut copies = Copies::default();
-        for plan in plans {
+        for plan in plans
+            .iter()
+            .flat_map(|&plan| [plan].into_iter().chain(plan.json_twin.as_deref()))
+        {
             collect(&mut copies, plan, schemas).map_err(|error| error.in_file(&plan.name))?;
         }
         let mut secrets = Self {

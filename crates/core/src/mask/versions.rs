@@ -16,6 +16,8 @@ pub(crate) struct Versions<'p> {
     pub planned: Value<'p>,
     /// The last saved state, if it differs from `before`.
     pub saved: Option<Saved<'p>>,
+    /// What `saved` became, where that is not `before`: text prints other parts of it for drift.
+    pub refreshed: Option<Value<'p>>,
     /// The attributes that only gain a sensitive mark, if the plan changes nothing else.
     pub newly_sensitive: Vec<String>,
     /// The attributes in which a value stays the same and loses its mark.
@@ -97,7 +99,11 @@ impl<'p> Versions<'p> {
             .as_ref()
             .map(|drift| plan.object(change, &drift.before))
             .transpose()?;
-        let mut saved = saved.map(|saved| Saved::new(saved, &before));
+        let drift = change.drift.as_ref().filter(|_| plan.has_partial_values());
+        let mut refreshed = drift
+            .map(|drift| plan.object(change, &drift.after))
+            .transpose()?;
+        let mut saved = saved.map(|saved| Saved::new(saved, refreshed.as_ref().unwrap_or(&before)));
         // A forgotten object stays as it is.
         let is_copy =
             change.action == Action::Forget || plan.are_identical(before_side, after_side);
@@ -127,6 +133,7 @@ impl<'p> Versions<'p> {
         if let Some(saved) = &mut saved {
             versions.push(&mut saved.object);
         }
+        versions.extend(&mut refreshed);
         conceal(&mut versions, field, secrets);
         if field.has_repeats() {
             for version in &mut versions {
@@ -141,6 +148,7 @@ impl<'p> Versions<'p> {
             before,
             planned,
             saved,
+            refreshed,
             newly_sensitive,
             no_longer_sensitive,
         })

@@ -5,7 +5,11 @@ use crate::model::value::MAX_DEPTH;
 /// The most input that is read at once, in bytes.
 pub const MAX_BYTES: u64 = 500_000_000;
 
-const MAKE_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and use plan.json.";
+/// The most files that are read of one folder or archive, with those of the archives inside it.
+pub const MAX_ENTRIES: usize = 10_000;
+pub(crate) const MAX_ARCHIVE_DEPTH: usize = 4;
+
+const MAKE_PLAN: &str = "Run `terraform plan -out=tfplan`, and use tfplan or the output of `terraform show -json tfplan`.";
 
 /// A refused input, list or request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +23,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
-    /// The input is something else than a JSON plan.
+    /// The input is something else than a plan.
     #[error("This is {0}. {MAKE_PLAN}")]
     NotAPlan(&'static str),
     /// The JSON stops before its end.
@@ -48,6 +52,32 @@ pub enum Error {
         "Line {0} holds part of a plan whose start is missing, or that a log has wrapped or quoted. Its changes would be left out. {MAKE_PLAN}"
     )]
     PartOfAPlan(usize),
+    /// An archive or a binary plan cannot be read to its end.
+    #[error(
+        "This {0} is cut off or damaged. Copy or download it again, as binary data. {MAKE_PLAN}"
+    )]
+    DamagedFile(&'static str),
+    /// A zip archive needs more than deflate.
+    #[error("This zip archive {0}. Unpack it, and open the folder.")]
+    CannotUnpack(&'static str),
+    /// A folder or archive is past [`MAX_ENTRIES`], or has too many archives inside each other.
+    #[error(
+        "This is past the limit of {MAX_ENTRIES} files, or of {MAX_ARCHIVE_DEPTH} archives inside each other. Open the plan's own file or folder."
+    )]
+    TooManyFiles,
+    /// An OpenTofu plan that only its key opens.
+    #[error(
+        "This is an encrypted OpenTofu plan. Run `tofu show -json tfplan > plan.json` where its key is configured, and use plan.json."
+    )]
+    Encrypted,
+    /// A binary plan of another format version.
+    #[error(
+        "This binary plan has format version {0}, which this release of plansift cannot read. Run `terraform show -json tfplan > plan.json`, and use plan.json."
+    )]
+    BinaryVersion(u64),
+    /// A plan from text was asked for something that needs all its values.
+    #[error("This needs values that Terraform leaves out of its text. {MAKE_PLAN}")]
+    NeedsValues,
     /// A saved report that was edited or damaged.
     #[error(
         "The saved report is damaged at line {line}, column {column}. Save it again from the plan."
@@ -98,7 +128,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// A file inside an archive keeps its own name, which starts with the archive's.
     pub(crate) fn in_file(self, name: &str) -> Self {
+        if matches!(self, Self::InFile { .. }) {
+            return self;
+        }
         Self::InFile {
             name: name.to_owned(),
             cause: Box::new(self),

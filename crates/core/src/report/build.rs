@@ -18,6 +18,7 @@ pub(crate) fn plan(plan: &Plan, conclusions: PlanConclusions) -> PlanInfo {
             .terraform_version
             .as_deref()
             .map(|version| clipped(version, 30)),
+        providers: plan.provider_versions.clone(),
         errored: plan.errored,
         incomplete: plan.incomplete,
         findings: conclusions.findings,

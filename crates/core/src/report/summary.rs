@@ -14,6 +14,9 @@ pub struct PlanInfo {
     pub name: String,
     /// The version of Terraform or OpenTofu that made it.
     pub terraform_version: Option<String>,
+    /// Each provider's exact version by its source, if the plan was a binary one.
+    #[serde(skip_serializing_if = "crate::model::is_default")]
+    pub providers: std::collections::BTreeMap<String, String>,
     /// Planning failed, so changes are missing.
     pub errored: bool,
     /// Some objects got no planned action.

@@ -1,10 +1,8 @@
-//! One file, read.
-
-use std::borrow::Cow;
+//! One file or folder, read.
 
 use crate::ignore::TfFile;
-use crate::input;
-use crate::input::Plan;
+use crate::input::{self, Contents, Plan};
+use crate::model::words::code;
 use crate::model::{Error, MAX_BYTES};
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
@@ -19,62 +17,83 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. Configuration is known by its
-    /// name, whose folders say which module it is in.
+    /// Reads a binary plan, a zip or gzip archive, or text in UTF-8 or in UTF-16 with a byte order
+    /// mark. Configuration is known by its name, whose folders say which module it is in.
     pub fn read(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::TooLarge.in_file(name));
         }
-        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
-            // Unchanged text keeps its buffer: a plan can be a large part of the memory there is.
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                String::from_utf8(bytes).unwrap_or_default()
-            }
-            text => text.into_owned(),
-        };
-        Self::read_text(name, text)
+        Self::of(input::read_file(name, bytes)?)
     }
 
-    /// As [`Input::read`], for a file that is already decoded and known to be within [`MAX_BYTES`].
+    /// As [`Input::read`], for text that is already decoded and known to be within [`MAX_BYTES`].
     pub fn read_text(name: &str, text: String) -> Result<Self, Error> {
-        Self::parse(name, text).map_err(|error| error.in_file(name))
+        Self::of(input::read_text(name, text).map_err(|error| error.in_file(name))?)
     }
 
-    fn parse(name: &str, text: String) -> Result<Self, Error> {
-        if Self::is_configuration(name) {
-            return Ok(Self {
-                files: vec![TfFile::read(name, &text)?],
-                ..Self::default()
-            });
-        }
-        let input::Contents {
-            text,
+    /// Reads the files of a folder, each with its path. Those that are of no use are skipped.
+    pub fn read_folder(name: &str, files: Vec<(String, Vec<u8>)>) -> Result<Self, Error> {
+        Self::of(input::read_folder(name, files)?)
+    }
+
+    fn of(contents: Contents) -> Result<Self, Error> {
+        let Contents {
             plans,
             schemas,
             reports,
-        } = input::read(name, text)?;
-        let schemas = schemas
-            .into_iter()
-            .map(|span| Ok(Table::new(schema_table(&[&text[span]])?.into())));
-        let reports = reports
-            .into_iter()
-            .map(|(version, span)| Report::read(version, &text[span]));
-        Ok(Self {
+            configuration,
+            mut skipped,
+        } = contents;
+        let mut input = Self {
             plans,
-            schemas: schemas.collect::<Result<_, Error>>()?,
-            reports: reports.collect::<Result<_, _>>()?,
-            files: Vec::new(),
-        })
+            ..Self::default()
+        };
+        for schema in schemas {
+            let table =
+                schema_table(&[schema.json()]).map_err(|error| error.in_file(&schema.file))?;
+            input.schemas.push(Table::new(table.into()));
+        }
+        for (version, report) in reports {
+            input.reports.push(
+                Report::read(version, report.json())
+                    .map_err(|error| error.in_file(&report.file))?,
+            );
+        }
+        for (name, text) in configuration {
+            match TfFile::read(&name, &text) {
+                Ok(file) => input.files.push(file),
+                Err(error) if input.plans.is_empty() => return Err(error.in_file(&name)),
+                Err(_) => skipped.insert(
+                    0,
+                    format!("{} (configuration that cannot be read)", code(name)),
+                ),
+            }
+        }
+        if let Some(first) = input.plans.first_mut() {
+            first.skipped.extend(skipped);
+        }
+        Ok(input)
     }
 
     /// Whether a file of that name is read as Terraform configuration.
     pub fn is_configuration(name: &str) -> bool {
-        name.ends_with(".tf") || name.ends_with(".tofu")
+        input::hcl::is_configuration(name)
+    }
+
+    /// Whether a path inside a folder leads through one that is not searched, such as `.git`.
+    pub fn is_passed_over(path: &str) -> bool {
+        input::passed_over(path).is_some()
     }
 
     /// Whether it only goes with a plan, as configuration and schemas do.
     pub fn is_supplement(&self) -> bool {
         self.plans.is_empty() && self.reports.is_empty()
+    }
+
+    /// How many `.tf` files and schemas it holds.
+    #[doc(hidden)]
+    pub fn supplements(&self) -> usize {
+        self.files.len() + self.schemas.len()
     }
 
     /// The folders of the local modules that it calls.
@@ -86,12 +105,14 @@ impl Input {
     }
 
     pub(super) fn merged(inputs: Vec<Self>) -> Self {
-        inputs.into_iter().fold(Self::default(), |mut all, input| {
+        let mut all = Self::default();
+        for input in inputs {
             all.plans.extend(input.plans);
             all.reports.extend(input.reports);
             all.schemas.extend(input.schemas);
             all.files.extend(input.files);
-            all
-        })
+        }
+        all.plans = input::without_twins(all.plans);
+        all
     }
 }

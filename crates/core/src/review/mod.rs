@@ -205,6 +205,9 @@ impl Review {
         let mut traces = Vec::new();
         for index in indexes {
             if index >= plans.len() || plans.change(index).1.resource_type == analyses::GATEWAY {
+                if index < plans.len() && plans.change(index).0.has_partial_values() {
+                    return Err(Error::NeedsValues);
+                }
                 traces.extend(plans.analyse(index, Detail::Statuses, |subject| {
                     analyses::trace(&subject, &request)
                 })?);

@@ -173,7 +173,7 @@ impl Plans {
             change.action == Action::NoOp && change.drift.is_none() && change.deferred.is_none();
         let is_plain = change.resource_type != GATEWAY
             && !self.tried.contains_key(&index)
-            && !self.has_rules_in_force(change);
+            && !self.has_rules_in_force(plan, change);
         let without_values = |verdict| {
             let conclusions = Conclusions::of_action(change, change.shown_action(), &self.secrets);
             build::resource(
@@ -204,9 +204,9 @@ impl Plans {
         Ok(build::resource(self.change(index).0, conclusions, trees))
     }
 
-    fn has_rules_in_force(&self, change: &Change) -> bool {
+    fn has_rules_in_force(&self, plan: &Plan, change: &Change) -> bool {
         !matches!(
-            self.configuration.in_force(&change.address),
+            self.configuration.in_force(plan, &change.address),
             InForce::NotGiven | InForce::Found { list: None, .. }
         )
     }
@@ -234,6 +234,9 @@ impl Plans {
         list: Option<&str>,
         assume_placeholders: bool,
     ) -> Result<(), Error> {
+        if list.is_some() && index < self.len() && self.change(index).0.has_partial_values() {
+            return Err(Error::NeedsValues);
+        }
         let rules = self.with_versions(index, |versions| {
             let (plan, change) = self.change(index);
             let schema = self.schemas.of(&change.resource_type);

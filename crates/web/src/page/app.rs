@@ -83,7 +83,7 @@ impl App {
         let subject = match &files[..] {
             [] => {
                 return self.fail(
-                    "There is no plan or .tf file in that. Drop the JSON file itself.".to_owned(),
+                    "There is no plan or .tf file in that. Drop the plan itself.".to_owned(),
                 );
             }
             [(name, _)] => name.clone(),

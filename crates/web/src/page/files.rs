@@ -5,7 +5,7 @@ use js_sys::{Array, Function, Promise};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use plansift_core::Input;
+use plansift_core::{Input, MAX_ENTRIES};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -75,35 +75,17 @@ fn named(list: Option<FileList>) -> Files {
         .collect()
 }
 
-fn is_hidden(path: &str) -> bool {
-    path.split('/')
-        .skip(1)
-        .any(|part| part.starts_with('.') || part == "node_modules")
-}
-
-/// Of a folder, its configuration; or else its JSON files, as Terragrunt writes them.
-fn from_folder(mut files: Files) -> Files {
-    files.retain(|(path, _)| !is_hidden(path));
-    let has_configuration = files.iter().any(|(path, _)| Input::is_configuration(path));
-    files.retain(|(path, _)| {
-        if has_configuration {
-            Input::is_configuration(path)
-        } else {
-            path.ends_with(".json")
-        }
-    });
-    files.sort_by(|a, b| a.0.cmp(&b.0));
-    files
+/// The folder itself may be any: it was chosen.
+fn is_passed_over(path: &str) -> bool {
+    path.split_once('/')
+        .is_some_and(|(_, inside)| Input::is_passed_over(inside))
 }
 
 pub fn picked(app: App, input: &HtmlInputElement) {
-    let files = named(input.files());
+    let mut files = named(input.files());
     if !files.is_empty() {
-        app.open(if input.has_attribute("webkitdirectory") {
-            from_folder(files)
-        } else {
-            files
-        });
+        files.retain(|(path, _)| !is_passed_over(path));
+        app.open(files);
     }
     // So that picking the same file again counts as a change.
     input.set_value("");
@@ -121,7 +103,7 @@ fn receive(app: App, transfer: &DataTransfer) {
     }
     spawn_local(async move {
         match walk(folders).await {
-            Ok(found) => app.open([files, from_folder(found)].concat()),
+            Ok(found) => app.open([files, found].concat()),
             Err(_) => {
                 app.fail("The browser cannot read that folder. Drop its files instead.".to_owned())
             }
@@ -137,7 +119,13 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
     let mut files = Vec::new();
     while let Some(entry) = pending.pop() {
         let path = entry.full_path().trim_start_matches('/').to_owned();
-        if entry.is_directory() && !is_hidden(&path) {
+        // One file past the limit is enough for the folder to be refused.
+        if files.len() > MAX_ENTRIES {
+            break;
+        } else if is_passed_over(&path) {
+            continue;
+        }
+        if entry.is_directory() {
             let reader = entry
                 .unchecked_ref::<FileSystemDirectoryEntry>()
                 .create_reader();
@@ -153,7 +141,7 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
                 }
                 pending.extend(batch.iter().map(JsCast::unchecked_into));
             }
-        } else if Input::is_configuration(&path) || path.ends_with(".json") {
+        } else {
             let file = called_back(|done, failed| {
                 entry
                     .unchecked_ref::<FileSystemFileEntry>()

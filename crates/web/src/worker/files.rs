@@ -1,5 +1,7 @@
 //! Reads the files that the page hands over.
 
+use std::collections::BTreeMap;
+
 use js_sys::{Array, Uint8Array};
 use plansift_core::Input;
 use wasm_bindgen::{JsCast, JsValue};
@@ -19,15 +21,25 @@ async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     }
 }
 
-/// `files` holds names and blobs in turn.
+/// `files` holds names and blobs in turn. A file from a folder is named by its path.
 pub async fn read(files: &Array) -> Result<Vec<Input>, String> {
     let mut inputs = Vec::new();
+    let mut folders: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for pair in files.to_vec().chunks_exact(2) {
         let name = pair[0].as_string().unwrap_or_default();
         let bytes = bytes_of(pair[1].unchecked_ref()).await.map_err(|_| {
             format!("{name}: The browser cannot read this file. It may have changed or moved; open it again.")
         })?;
-        inputs.push(Input::read(&name, bytes).map_err(|error| error.to_string())?);
+        match name.split_once('/') {
+            Some((folder, _)) => folders
+                .entry(folder.to_owned())
+                .or_default()
+                .push((name, bytes)),
+            None => inputs.push(Input::read(&name, bytes).map_err(|error| error.to_string())?),
+        }
+    }
+    for (name, files) in folders {
+        inputs.push(Input::read_folder(&name, files).map_err(|error| error.to_string())?);
     }
     Ok(inputs)
 }

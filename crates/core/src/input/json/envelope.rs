@@ -192,7 +192,7 @@ impl Envelope<'_> {
         } else if self.remote_plan_format.is_some() {
             "a pointer to a remote run, not the plan itself"
         } else if self.encrypted_data.is_some() {
-            "an encrypted OpenTofu file, which only `tofu show -json` can read"
+            "an encrypted OpenTofu state, not a plan"
         } else if self.values.is_some() || self.format_version.is_some() {
             "the state, which `terraform show -json` prints when it is given no plan file"
         } else {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::coverage;
 use super::envelope::{self, Envelope, Module, Raw, ResourceChange, StateModule};
 use super::skeleton::Skeleton;
-use crate::input::plan::{Change, Plan, RawSide, SecretSources, Span};
+use crate::input::plan::{Change, Form, Plan, RawSide, SecretSources, Span};
 use crate::model::{Action, Error, Sides, address};
 
 /// The envelope was read from the skeleton.
@@ -33,6 +33,13 @@ pub(crate) fn plan(
     let spans = Spans(skeleton);
     let mut plan = Plan {
         name: name.to_owned(),
+        form: Form::Json,
+        text_gap: None,
+        printing: None,
+        provider_versions: Default::default(),
+        own_rules: HashMap::default(),
+        skipped: Vec::new(),
+        json_twin: None,
         text: text.clone(),
         extent,
         terraform_version: envelope.terraform_version,

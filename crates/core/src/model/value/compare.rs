@@ -8,7 +8,8 @@ impl PartialEq for Value<'_> {
         match (&self.data, &other.data) {
             (Data::Null, Data::Null) | (Data::Unknown, Data::Unknown) => true,
             (Data::Bool(one), Data::Bool(other)) => one == other,
-            (Data::Integer(one), Data::Integer(other)) => one == other,
+            (Data::Integer(one), Data::Integer(other))
+            | (Data::Withheld(one), Data::Withheld(other)) => one == other,
             (Data::Decimal(one), Data::Decimal(other)) | (Data::Text(one), Data::Text(other)) => {
                 one == other
             }

@@ -14,7 +14,7 @@ use std::hash::{BuildHasher, Hash};
 
 pub(crate) use compare::aligned;
 pub(crate) use document::{Document, Format};
-pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable};
+pub(crate) use parse::{MAX_DEPTH, Marks, Unreadable, WITHHELD};
 
 /// How much of a value may be shown. Later variants hide more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +42,8 @@ enum Data<'a> {
     #[default]
     Null,
     Unknown,
+    /// Left out of a plan's text. It equals only one with the same number, and is otherwise unknown.
+    Withheld(i64),
     Bool(bool),
     Integer(i64),
     /// Any other number, as exact decimal text.
@@ -131,7 +133,11 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_unknown(&self) -> bool {
-        matches!(self.data, Data::Unknown)
+        matches!(self.data, Data::Unknown | Data::Withheld(_))
+    }
+
+    pub fn is_withheld(&self) -> bool {
+        matches!(self.data, Data::Withheld(_))
     }
 
     pub fn is_list(&self) -> bool {
@@ -333,6 +339,7 @@ impl<'a> Value<'a> {
         match &self.data {
             Data::Null | Data::List(_) | Data::Object(_) => 0,
             Data::Unknown => 1,
+            Data::Withheld(number) => hash((5, number)),
             Data::Bool(flag) => hash((2, flag)),
             Data::Integer(number) => hash((3, number)),
             Data::Decimal(digits) => hash((4, digits)),

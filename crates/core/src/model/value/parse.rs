@@ -14,6 +14,8 @@ pub(super) const MAX_DOCUMENT_DEPTH: usize = MAX_DEPTH / 2;
 
 /// How serde_json passes on the digits of a number that fits no machine type.
 const EXACT_NUMBER: &str = "$serde_json::private::Number";
+/// An object with only this member, a number, stands for a value that a plan's text leaves out.
+pub(crate) const WITHHELD: &str = "$plansift::withheld";
 const TOO_DEEP: &str = "nested too deeply";
 
 #[derive(Clone, Copy, Debug)]
@@ -176,6 +178,12 @@ impl<'a> Visitor<'a> for Tree<'_, 'a> {
             && name == EXACT_NUMBER
         {
             return Ok(number(digits));
+        }
+        if let [(name, value)] = &members[..]
+            && name == WITHHELD
+            && let Some(number) = value.integer()
+        {
+            return Ok(Data::Withheld(number));
         }
         // Stable, so a repeated name keeps all its values, and none is hidden.
         members.sort_by(|a, b| a.0.cmp(&b.0));

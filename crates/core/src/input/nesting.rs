@@ -119,7 +119,7 @@ fn ends_heredoc(line: &str, word: &str) -> bool {
     })
 }
 
-pub(super) fn is_within_limits(text: &str, deepest: usize) -> bool {
+pub(crate) fn is_within_limits(text: &str, deepest: usize) -> bool {
     let mut stack = Stack {
         levels: Vec::new(),
         operators: 0,

@@ -1,0 +1,47 @@
+//! Configuration files, whether given alone or found in a binary plan.
+
+use hcl_edit::Span;
+use hcl_edit::structure::{Block, Body};
+
+use super::nesting::is_within_limits;
+use crate::model::Error;
+
+const LARGEST_FILE: usize = 10_000_000;
+const DEEPEST_FILE: usize = 60;
+
+pub(crate) fn is_configuration(name: &str) -> bool {
+    name.ends_with(".tf") || name.ends_with(".tofu")
+}
+
+pub(crate) fn is_override(name: &str) -> bool {
+    name.rsplit(['/', '\\', '_'])
+        .next()
+        .is_some_and(|end| end.starts_with("override."))
+}
+
+pub(crate) fn parse(text: &str) -> Result<Body, Error> {
+    if text.len() > LARGEST_FILE || !is_within_limits(text, DEEPEST_FILE) {
+        let limits = format!(
+            "{} MB or {DEEPEST_FILE} levels of nesting",
+            LARGEST_FILE / 1_000_000
+        );
+        return Err(Error::Configuration(format!(
+            "The file is past the limit of {limits}."
+        )));
+    }
+    hcl_edit::parser::parse_body(text).map_err(|error| {
+        let (line, column) = (error.location().line(), error.location().column());
+        Error::Configuration(format!(
+            "This is not valid HCL at line {line}, column {column}."
+        ))
+    })
+}
+
+/// A resource's list as the file spells it, if that has any rule.
+pub(crate) fn ignore_changes<'t>(resource: &Block, text: &'t str) -> Option<&'t str> {
+    resource.body.get_blocks("lifecycle").find_map(|lifecycle| {
+        let list = &lifecycle.body.get_attribute("ignore_changes")?.value;
+        let is_empty = list.as_array().is_some_and(|rules| rules.is_empty());
+        text.get(list.span()?).filter(|_| !is_empty)
+    })
+}
