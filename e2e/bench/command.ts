@@ -38,7 +38,12 @@ export function benchCommand(): void {
   const { time, memory } = sideBySide(plansift("scale-200"), parser);
   reportRatio("Command: `scale-200` to JSON, against Python's `json.load`", time, 0.55, "ms");
   reportRatio("Command: its memory, against the file", memory.map(([ours]) => [ours, statSync(path).size / 1e6]), 4, "MB");
-  for (const [what, large, small] of TENFOLD) {
+  for (const form of ["binary", "text"] as const) {
+    const both = sideBySide(plansift(`scale-200-${form}`), plansift("scale-200"));
+    reportRatio(`Command: \`scale-200\` from ${form}, against its JSON`, both.time, 2, "ms");
+  }
+  const logs: (typeof TENFOLD)[number] = ["printed plans in one log", "log-10", "log-1"];
+  for (const [what, large, small] of [...TENFOLD, logs]) {
     const scaled = sideBySide(plansift(large), plansift(small));
     reportRatio(`Command: ten times the ${what}, time`, scaled.time, 12, "ms");
     reportRatio(`Command: ten times the ${what}, memory`, scaled.memory, 12, "MB");

@@ -85,8 +85,17 @@ function widened(times: number): string {
   return assemble([template]);
 }
 
+/** The 200-site gateway's printed plan, that many times in one log. */
+function longLog(times: number): string {
+  return fixture("forms/scale-200/plan.log").toString().repeat(times);
+}
+
 const BUILDERS = {
   "scale-200": () => fixture("scale-200/plan.json"),
+  "scale-200-binary": () => fixture("forms/scale-200/tfplan"),
+  "scale-200-text": () => fixture("forms/scale-200/plan.log"),
+  "log-1": () => longLog(1),
+  "log-10": () => longLog(10),
   "monorepo-500": () => monorepo(500),
   "monorepo-5000": () => monorepo(5000),
   gateways: () => gateways(100),

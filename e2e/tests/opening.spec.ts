@@ -31,9 +31,9 @@ test("every example opens", async ({ app, page }) => {
 test("a wrong file is explained, and the open plan stays", async ({ app, page }) => {
   await app.open("add-site");
   const wrong = [
-    [fixture("small/wrong-inputs/plan.bin"), "binary plan"],
+    [fixture("forms/add-site/tfplan").subarray(0, 900), "binary plan"],
     [fixture("small/wrong-inputs/state-raw.json"), "state file"],
-    [fixture("small/wrong-inputs/plan.txt"), "prints for people"],
+    ["%PDF-1.7", "PDF"],
     [fixture("small/plan.json").subarray(0, 900), "cut off"],
     ["", "empty file"],
   ] as const;

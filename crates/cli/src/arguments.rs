@@ -23,7 +23,7 @@ Colours follow NO_COLOR and CLICOLOR_FORCE. Sensitive values are always masked."
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Output of `terraform show -json tfplan`, or a saved report; `-` is standard input
+    /// A plan (binary, JSON or text), an archive or folder with plans, or a saved report; `-` is standard input
     #[arg(value_name = "PLAN", default_value = "-")]
     pub plans: Vec<PathBuf>,
 

@@ -206,3 +206,27 @@ fn configuration_is_followed_into_local_modules() {
         ["[size]", "ignored"]
     );
 }
+
+#[test]
+fn a_folder_is_searched_for_plans() {
+    let folder = tempfile::tempdir().unwrap();
+    for inner in ["out", ".terraform"] {
+        std::fs::create_dir(folder.path().join(inner)).unwrap();
+    }
+    std::fs::copy(
+        fixture("forms/artifact.zip.gz"),
+        folder.path().join("out/artifact"),
+    )
+    .unwrap();
+    std::fs::write(folder.path().join(".terraform/plan.json"), plan("add-site")).unwrap();
+    let (code, output) = finish(start(
+        b"",
+        &[folder.path().to_str().unwrap(), "--detailed-exitcode"],
+        &[],
+    ));
+    assert_eq!(code, 2, "{output}");
+    assert!(
+        output.contains("aws_iam_policy.reader") && !output.contains("azurerm"),
+        "{output}"
+    );
+}

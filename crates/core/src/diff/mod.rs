@@ -334,6 +334,14 @@ impl<'d> Differ<'d> {
                         .all(|path| self.planned.at(path).is_set());
                 if is_overruled || mirror.agrees(value, self.planned) {
                     node.excuse_whole(Reason::MirroredSetting);
+                } else if node.status.is_real()
+                    && self.planned.children().any(Value::is_withheld)
+                    && mirror
+                        .arguments()
+                        .any(|path| self.planned.at(path).reveal().is_none())
+                {
+                    // The plan's text leaves out what the key may only repeat.
+                    node.status = Status::Unknown;
                 }
             }
         }

@@ -88,7 +88,7 @@ fn outline(plan: &Plan) -> u64 {
         .iter()
         .filter(acts)
         .map(|it| hash((&it.address, &it.deposed, it.shown_action() as u8)));
-    hash((distinct(actions), plan.errored, plan.incomplete))
+    hash((distinct(actions), plan.errored, &plan.text_gap))
 }
 
 /// Hashes of a plan's values. A number counts as its digits, since not every form tells the two apart.

@@ -31,7 +31,7 @@ pub(crate) struct Schema {
     /// Attributes that tend to tell an unnamed block from its siblings, best first.
     pub identifying: Vec<&'static str>,
     /// An attribute that only the versions have in which varying fields took their latest kind.
-    recent_if: Option<&'static str>,
+    pub recent_if: Option<&'static str>,
 }
 
 impl Schema {

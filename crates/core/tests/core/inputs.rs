@@ -101,16 +101,14 @@ fn a_plan_without_changes_is_valid_and_a_later_major_version_is_not() {
 fn a_wrong_file_is_named_with_the_command_that_makes_the_right_one() {
     let wrong = |name| unzip(&format!("small/wrong-inputs/{name}"));
     let cases = [
-        (wrong("plan.bin"), "binary plan"),
         (wrong("plan-stream.jsonl"), "progress log"),
         (wrong("state-raw.json"), "state file"),
         (wrong("state-show.json"), "the state"),
         (wrong("validate.json"), "terraform validate"),
-        (wrong("plan.txt"), "prints for people"),
         (Vec::new(), "empty"),
         (small()[..4000].into(), "cut off"),
         (br#"{"resource_changes": 5}"#.into(), "damaged"),
-        (b"[1, 2]".into(), "not a JSON plan"),
+        (b"[1, 2]".into(), "not a plan"),
     ];
     for (bytes, what) in cases {
         let message = message(bytes);

@@ -84,7 +84,10 @@ fn is_passed_over(path: &str) -> bool {
 pub fn picked(app: App, input: &HtmlInputElement) {
     let mut files = named(input.files());
     if !files.is_empty() {
-        files.retain(|(path, _)| !is_passed_over(path));
+        // The folder picker asks for the rules of the plan that is open.
+        if input.has_attribute("webkitdirectory") {
+            files.retain(|(path, _)| Input::is_configuration(path) && !is_passed_over(path));
+        }
         app.open(files);
     }
     // So that picking the same file again counts as a change.

@@ -28,7 +28,10 @@ pub(super) fn leaves_out(
     let is_destroy = changes
         .iter()
         .all(|change| change.action == Action::Delete || !address::is_managed(&change.address));
-    !is_destroy && configuration.is_some_and(|root| lacks_resource("", root, &listed))
+    // The plan omits a `for_each` that is neither a constant nor has references, so keys must not count.
+    let blocks: Vec<String> = listed.iter().map(|it| address::without_keys(it)).collect();
+    let blocks = blocks.iter().map(String::as_str).collect();
+    !is_destroy && configuration.is_some_and(|root| lacks_resource("", root, &blocks))
 }
 
 fn lacks_instance(module: &StateModule, listed: &HashSet<&str>) -> bool {

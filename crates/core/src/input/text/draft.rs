@@ -3,11 +3,11 @@
 use super::headers::{Header, Verb};
 use super::phrases::Counts;
 use super::sides::{self, Place};
-use super::tree::{self, Entry, Sign};
+use super::tree::{self, Entry, Printed, Sign};
 use crate::input::json::writer::{Masks, Writer};
 use crate::input::plan::{Form, Plan};
 use crate::model::{Error, Side, address};
-use crate::schema::{Field, Schemas};
+use crate::schema::{Kind, Schema, Schemas};
 
 /// Its lists are JSON as soon as each resource is read, so that only one tree is held at a time.
 #[derive(Default)]
@@ -87,11 +87,12 @@ impl Draft<'_> {
             sides::replace_paths(&entry, &schema.root, &mut Vec::new(), &mut paths);
         }
         tree::share_names(vec![&mut entry]);
+        show_recency(&mut entry, &schema);
         write_change(
             out.key("replace_paths").value(&paths),
             actions,
             &entry,
-            &schema.root,
+            &schema,
         );
         out.close("}}");
     }
@@ -118,7 +119,7 @@ impl Draft<'_> {
             self.outputs.key(name).raw("{"),
             &[action],
             &entry,
-            Field::plain(),
+            &Schema::default(),
         );
         self.outputs.close("}");
     }
@@ -182,7 +183,26 @@ impl Draft<'_> {
     }
 }
 
-fn write_change(out: &mut Writer, actions: &[&str], entry: &Entry, field: &Field) {
+/// Only recent providers have certain blocks as sets, whose elements are both removed and added.
+/// The attribute that would say so is hidden.
+fn show_recency(resource: &mut Entry, schema: &Schema) {
+    let (Printed::Object(object), Some(name)) = (&mut resource.value, schema.recent_if) else {
+        return;
+    };
+    let is_recent = object.members.iter().any(|(name, member)| {
+        let (field, Printed::Blocks(blocks)) = (schema.root.field(name), &member.value) else {
+            return false;
+        };
+        let has = |sign| blocks.iter().any(|block| block.sign == sign);
+        field.varies && field.kind == Kind::Set && has(Sign::Remove) && has(Sign::Add)
+    });
+    if is_recent {
+        let hidden = Entry::new(Sign::None, Printed::Withheld, resource.line);
+        object.members.entry(name.into()).or_insert(hidden);
+    }
+}
+
+fn write_change(out: &mut Writer, actions: &[&str], entry: &Entry, schema: &Schema) {
     out.key("actions").value(&actions);
     let [before, after] = [("before", Side::Before), ("after", Side::After)].map(|(key, side)| {
         if entry.sign.is_on(side) {
@@ -191,7 +211,9 @@ fn write_change(out: &mut Writer, actions: &[&str], entry: &Entry, field: &Field
                 entry,
                 Place {
                     side,
-                    field,
+                    field: &schema.root,
+                    is_legacy: schema.is_legacy(),
+                    is_added_again: false,
                     is_in_whole_element: false,
                 },
             )

@@ -1,6 +1,7 @@
 //! A printed tree to the JSON of one of its sides. What was not printed is written as withheld, so
 //! that it is taken neither for absent nor for the same as something else.
 
+use foldhash::HashSet;
 use serde_json::Value as Json;
 
 use super::tree::{Entry, Object, Printed, Sign};
@@ -13,6 +14,9 @@ use crate::schema::{Field, Kind};
 const REST: &str = "…";
 /// The member that stands for what may differ unseen.
 const DOUBT: &str = "(not known from the text)";
+/// The member that stands for the empty strings that Terraform prints as if they were unset.
+const EMPTY: &str = "(empty strings)";
+const MOST_EMPTY: usize = 20;
 /// In place of a sensitive value that is said to change. They are too short to be looked for as secrets.
 const OLD_SECRET: &str = "(old)";
 const NEW_SECRET: &str = "(new)";
@@ -23,6 +27,10 @@ pub(super) struct Place<'f> {
     pub field: &'f Field,
     /// Inside an element that is only removed or only added, and that may be paired with another.
     pub is_in_whole_element: bool,
+    /// The provider takes an empty string for unset.
+    pub is_legacy: bool,
+    /// This element is removed, and printed just as one that is added.
+    pub is_added_again: bool,
 }
 
 /// Two withheld values are the same only if their numbers are.
@@ -113,6 +121,28 @@ fn looks_unchanged(entry: &Entry) -> bool {
 }
 
 fn list(out: &mut Writer, items: &[Entry], place: Place) -> Masks {
+    let written = |item: &Entry, side| {
+        let mut out = Writer::default();
+        write(
+            &mut out,
+            item,
+            Place {
+                side,
+                is_in_whole_element: true,
+                is_added_again: false,
+                ..place
+            },
+        );
+        out.finish()
+    };
+    let may_recreate = place.is_legacy
+        && place.field.has_blocks()
+        && !place.is_in_whole_element
+        && place.side == Side::Before;
+    let added = items
+        .iter()
+        .filter(|item| may_recreate && item.sign == Sign::Add);
+    let added: HashSet<String> = added.map(|item| written(item, Side::After)).collect();
     let mut masks = Masks::default();
     out.raw("[");
     for (index, item) in items
@@ -123,18 +153,14 @@ fn list(out: &mut Writer, items: &[Entry], place: Place) -> Masks {
         // Whether a sensitive block changes cannot be told from its sign: it may only have moved.
         let is_whole = item.sign.is_one_sided()
             || (matches!(item.value, Printed::Sensitive) && place.field.has_blocks());
-        let is_in_whole_element = place.is_in_whole_element || is_whole;
-        masks.add_item(
-            index,
-            write(
-                out,
-                item,
-                Place {
-                    is_in_whole_element,
-                    ..place
-                },
-            ),
-        );
+        let inner = Place {
+            is_in_whole_element: place.is_in_whole_element || is_whole,
+            is_added_again: item.sign == Sign::Remove
+                && !added.is_empty()
+                && added.contains(&written(item, Side::Before)),
+            ..place
+        };
+        masks.add_item(index, write(out, item, inner));
     }
     out.close("]");
     masks
@@ -149,13 +175,28 @@ fn object(out: &mut Writer, object: &Object, entry: &Entry, place: Place) -> Mas
         .filter(|(_, member)| member.sign.is_on(place.side))
     {
         let field = element.as_ref().unwrap_or_else(|| place.field.field(name));
-        masks.add_member(name, write(out.key(name), member, Place { field, ..place }));
+        masks.add_member(
+            name,
+            write(
+                out.key(name),
+                member,
+                Place {
+                    field,
+                    is_added_again: false,
+                    ..place
+                },
+            ),
+        );
     }
     if object.hidden > 0 && !entry.sign.is_one_sided() {
         withhold(out.key(REST), entry.line, None);
-    } else if object.hidden > 0 && place.is_in_whole_element {
-        // In what is printed whole, Terraform hides only empty strings. They are often why it is printed.
-        out.key(&format!("({} empty)", object.hidden)).text("");
+    } else if place.is_added_again {
+        // Nothing else can make Terraform print the same block twice.
+        out.key(EMPTY).text("");
+    } else if object.hidden > 0 && place.is_in_whole_element && !place.is_legacy {
+        // In what is printed whole, Terraform hides only empty strings.
+        out.key(EMPTY)
+            .value(&vec![""; object.hidden.min(MOST_EMPTY)]);
     }
     let shows_no_change = || {
         entry.becomes.is_none()

@@ -10,7 +10,7 @@ use crate::page::files;
 
 /// A fixture's name, a title and a line about it. The build copies these plans into the site.
 const EXAMPLES: &str = include_str!("../../../examples.tsv");
-const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+const COMMANDS: &str = "terraform plan -out=tfplan";
 
 #[component]
 pub fn Welcome(pick: Callback<()>) -> impl IntoView {
@@ -44,7 +44,7 @@ pub fn Welcome(pick: Callback<()>) -> impl IntoView {
                     "plansift sets the real changes apart from that noise, in any resource, and shows which requests are affected and which applies will fail."
                 </p>
                 <div class="drop-zone">
-                    <p class="invitation">"Drop a JSON plan anywhere on this page, or paste it"</p>
+                    <p class="invitation">"Drop a plan, a log or a zip anywhere on this page, or paste it"</p>
                     <button class="primary" on:click=move |_| pick.run(())>
                         "Choose a file…"
                     </button>

@@ -1,0 +1,325 @@
+//! Plans as Terraform prints them for people.
+
+use plansift_core::Error;
+use plansift_core::report::{Action, Report, Resource, Verdict};
+
+use crate::forms::{cases, form, names, notice, report};
+use crate::support::*;
+
+fn plain(case: &str) -> String {
+    let log = String::from_utf8(form(case, "plan.log")).unwrap();
+    let mut pieces = log.split('\u{1b}');
+    let first = pieces.next().unwrap().to_owned();
+    first + &String::from_iter(pieces.map(|piece| piece.split_once('m').unwrap().1))
+}
+
+fn actions(report: &Report) -> Vec<String> {
+    let acting = report
+        .resources
+        .iter()
+        .filter(|it| it.action != Action::NoOp);
+    let mut actions = Vec::from_iter(
+        acting.map(|it| format!("{} {:?} {:?}", it.address, it.action, it.previous_address)),
+    );
+    actions.sort();
+    actions
+}
+
+fn printed_update(resource_type: &str, body: &str) -> String {
+    format!(
+        "Terraform will perform the following actions:\n\n  # {resource_type}.it will be updated in-place\n  ~ resource \"{resource_type}\" \"it\" {{{body}\n    }}\n\nPlan: 0 to add, 1 to change, 0 to destroy.\n"
+    )
+}
+
+fn updated(resource_type: &str, body: &str) -> Resource {
+    report(printed_update(resource_type, body))
+        .resources
+        .remove(0)
+}
+
+const RECREATED: &str = r#"
+      - backend_address_pool {
+          - id   = "/pools/api" -> null
+          - name = "api" -> null
+        }
+      + backend_address_pool {
+          + id   = (known after apply)
+          + name = "api"
+        }"#;
+
+#[test]
+fn text_gives_the_actions_of_the_json_and_hides_no_change() {
+    for case in cases() {
+        let review = try_open(form(&case, "plan.log")).unwrap();
+        assert!(!every_export(&review).contains("CANARY"), "{case}");
+        let (ours, theirs) = (review.export(), report(form(&case, "plan.json")));
+        assert_eq!(actions(&ours), actions(&theirs), "{case}");
+        assert!(
+            !ours.plans[0].incomplete && !notice(&ours, "text-plan").is_empty(),
+            "{case}"
+        );
+        for real in theirs
+            .resources
+            .iter()
+            .filter(|it| it.verdict == Verdict::Real)
+        {
+            let resource = review.resource(review.find(&real.address)[0]).unwrap();
+            assert!(resource.verdict <= Verdict::Unknown, "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_gateways_blocks_pair_up() {
+    for case in [
+        "add-site",
+        "add-site-tf1.3",
+        "sly-host-name-cleared",
+        "scale-200",
+    ] {
+        let headline = |file| {
+            try_open(form(case, file))
+                .unwrap()
+                .resource(0)
+                .unwrap()
+                .headline
+        };
+        assert_eq!(headline("plan.log"), headline("tfplan"), "{case}");
+    }
+}
+
+#[test]
+fn values_are_read_to_the_letter() {
+    let changes = |file| {
+        let text = report(form("every-action", file)).to_text(false);
+        let input = text.split_once("  ~ input\n").unwrap().1;
+        input.split_once("\n\n").unwrap().0.to_owned()
+    };
+    assert_eq!(changes("plan.log"), changes("plan.json"));
+}
+
+#[test]
+fn drift_is_no_action() {
+    let resource = report(form("refresh-only", "plan.log")).resources.remove(0);
+    assert_eq!(resource.action, Action::NoOp);
+    assert!(differences(&resource.drift).contains(&"sku/capacity changed".to_owned()));
+}
+
+#[test]
+fn what_a_log_or_a_comment_adds_makes_no_difference() {
+    let text = plain("every-action");
+    let expected = json!(report(text.clone()).resources);
+    for prefix in [
+        "2026-01-05T06:14:2#.1234567Z ",
+        "[2026-01-05T06:14:2#.123Z] ",
+        "06:14:2#  ",
+        "plan-1  | ",
+        "2026-01-05T06:14:2#.1Z 01O ",
+        "\u{1b}_bk;t=17#\u{7}",
+    ] {
+        let lines = text.lines().enumerate().map(|(number, line)| {
+            format!(
+                "{}{line}\r\n",
+                prefix.replace('#', &(number % 10).to_string())
+            )
+        });
+        let log = format!("{{ not JSON\n{}Done {{", String::from_iter(lines));
+        assert_eq!(json!(report(log).resources), expected, "{prefix}");
+    }
+    let text = plain("aws-policy-widened");
+    let moved = String::from_iter(text.lines().map(
+        |line| match line.trim_start().split_once(' ') {
+            Some((sign @ ("+" | "-" | "~"), _)) => {
+                format!("{}{}\n", sign.replace('~', "!"), line.replacen(sign, "", 1))
+            }
+            _ => format!("{line}\n"),
+        },
+    ));
+    let project = |name| {
+        format!(
+            "### 1. dir: `{name}` workspace: `default`\n```diff\n{moved}```\nPlan: 0 to add, 1 to change, 0 to destroy.\n"
+        )
+    };
+    let comment = report(project("staging") + &project("prod"));
+    assert_eq!(names(&comment), ["staging", "prod"]);
+    assert_eq!(comment.resources[1].diff, report(text).resources[0].diff);
+}
+
+#[test]
+fn terragrunts_units_are_told_apart() {
+    let log = String::from_utf8(unzip("forms/terragrunt.log")).unwrap();
+    let whole = report(log.clone());
+    assert_eq!(names(&whole), ["network", "app", "queue"]);
+    assert!(whole.plans.iter().all(|plan| !plan.incomplete));
+    let failed = report(log + "06:28:48.000 STDERR [db] tofu: │ Error: No valid credential\n");
+    assert!(failed.plans[3].errored);
+}
+
+#[test]
+fn a_log_with_the_text_and_the_json_gives_the_json() {
+    let log = [
+        form("every-action", "plan.log"),
+        form("every-action", "plan.json"),
+    ]
+    .concat();
+    let report = report(log);
+    assert_eq!(
+        (report.plans.len(), notice(&report, "text-plan")),
+        (1, String::new())
+    );
+}
+
+/// Nothing marks the end of the outputs, so a cut between two whole lines there cannot be noticed.
+#[test]
+fn a_cut_at_any_byte_is_never_a_smaller_complete_plan() {
+    for text in [plain("every-action"), plain("refresh-only")] {
+        let whole = report(text.clone());
+        for end in 0..text.len() {
+            let Ok(review) = try_open(&text.as_bytes()[..end]) else {
+                continue;
+            };
+            if review.summary().plans[0].incomplete {
+                continue;
+            }
+            let cut = review.export();
+            assert_eq!(cut.resources, whole.resources, "cut at {end}");
+            let last_line = text.as_bytes()[..end]
+                .trim_ascii_end()
+                .rsplit(|byte| *byte == b'\n')
+                .next()
+                .unwrap();
+            let is_between_lines =
+                text.as_bytes()[end - 1] == b'\n' || last_line.starts_with(b"Plan:");
+            assert!(
+                cut.outputs == whole.outputs || is_between_lines,
+                "cut at {end}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_count_that_differs_from_the_summary_makes_the_plan_incomplete() {
+    let text = plain("every-action");
+    let report = report(&text[text.find("  # terraform_data.deleted").unwrap()..]);
+    assert!(report.plans[0].incomplete);
+    assert!(notice(&report, "plan-incomplete").contains(
+        "says 6 to add, 2 to change, 6 to destroy, 1 to import, but the text lists 4 to add"
+    ));
+}
+
+#[test]
+fn an_unreadable_line_is_never_spurious() {
+    assert_eq!(updated(GATEWAY, RECREATED).verdict, Verdict::Spurious);
+    let lines: Vec<&str> = RECREATED.lines().collect();
+    for at in 1..=lines.len() {
+        for stray in [
+            "retrying in 5s",
+            "          + port = 44#3",
+            "          # new remark",
+        ] {
+            let body = [&lines[..at], &[stray], &lines[at..]].concat().join("\n");
+            assert!(
+                updated(GATEWAY, &body).verdict <= Verdict::Unknown,
+                "{body}"
+            );
+        }
+    }
+    assert_eq!(
+        updated(GATEWAY, &format!("{RECREATED}\nretrying in 5s")).verdict,
+        Verdict::Unknown
+    );
+    assert_eq!(
+        updated(GATEWAY, &RECREATED.replace("\"api\"", "\"***\"")).verdict,
+        Verdict::Unknown
+    );
+}
+
+#[test]
+fn a_hidden_value_is_neither_absent_nor_the_same_as_another() {
+    let swapped = r#"
+      ~ network_rule_collection {
+          ~ name     = "a" -> "b"
+          ~ priority = 100 -> 200
+            # (1 unchanged attribute hidden)
+        }
+      ~ network_rule_collection {
+          ~ name     = "b" -> "a"
+          ~ priority = 200 -> 100
+            # (1 unchanged attribute hidden)
+        }"#;
+    let verdict =
+        |body: &str| updated("azurerm_firewall_policy_rule_collection_group", body).verdict;
+    assert_eq!(
+        verdict(&swapped.replace("# (1 unchanged attribute hidden)", "")),
+        Verdict::Spurious
+    );
+    assert_eq!(verdict(swapped), Verdict::Unknown);
+    assert_eq!(
+        verdict(&swapped.replacen("# (1 unchanged attribute hidden)", "action = \"Allow\"", 1)),
+        Verdict::Unknown
+    );
+    assert_eq!(
+        report(form("certificate-rotated", "plan.log")).resources[0].verdict,
+        Verdict::Unknown
+    );
+    let secret = RECREATED
+        .replace("- name", "- key = (sensitive value)\n          - name")
+        .replace("+ name", "+ key = (sensitive value)\n          + name");
+    assert_eq!(updated(GATEWAY, &secret).verdict, Verdict::Unknown);
+}
+
+#[test]
+fn a_setting_that_may_repeat_a_hidden_argument_is_unknown() {
+    let body = r#"
+      ~ app_settings = {
+          + "FUNCTIONS_EXTENSION_VERSION" = "~4"
+        }
+        # (30 unchanged attributes hidden)"#;
+    assert_eq!(
+        updated("azurerm_linux_function_app", body).verdict,
+        Verdict::Unknown
+    );
+}
+
+#[test]
+fn a_value_cannot_pose_as_the_plan() {
+    let body = r#"
+      ~ script = <<-EOT
+            EOT
+            }
+            # a_b.other will be destroyed
+            Plan: 0 to add, 0 to change, 0 to destroy.
+            No changes. Your infrastructure matches the configuration.
+          + reboot
+        EOT"#;
+    let report = report(printed_update("a_b", body));
+    assert_eq!((report.plans.len(), report.plans[0].incomplete), (1, false));
+    assert_eq!(actions(&report), ["a_b.it Update None"]);
+    assert!(report.to_text(false).contains("reboot"));
+}
+
+#[test]
+fn nothing_is_run_that_needs_what_text_leaves_out() {
+    let mut review = try_open(form("add-site", "plan.log")).unwrap();
+    let gateway = review.resource(0).unwrap();
+    assert!(
+        gateway.routes.is_none() && gateway.findings.is_empty() && gateway.suggestions.is_empty()
+    );
+    assert_eq!(
+        review.set_rules(0, Some("[probe]")),
+        Err(Error::NeedsValues)
+    );
+    assert_eq!(
+        review.trace(None, "https://shop.example.com/").err(),
+        Some(Error::NeedsValues)
+    );
+}
+
+#[test]
+fn text_that_nests_too_deeply_is_refused() {
+    let body =
+        String::from_iter((2..300).map(|level| format!("\n{}a = {{", " ".repeat(4 * level))));
+    let error = try_open(printed_update("a_b", &body)).err().unwrap();
+    assert!(error.to_string().contains("nested deeper"), "{error}");
+}
