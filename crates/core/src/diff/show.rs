@@ -2,7 +2,7 @@
 
 use super::{Detail, Differ, Place};
 use crate::mask;
-use crate::model::value::{Revealed, Value};
+use crate::model::value::{Revealed, Value, WITHHELD};
 use crate::model::{DiffNode, Leaf, Shape, Status};
 
 impl Differ<'_> {
@@ -34,7 +34,7 @@ impl Differ<'_> {
     fn show(&self, value: &Value, is_masked: bool, place: Place) -> Leaf {
         if value.is_withheld() {
             return if value.is_open() {
-                Leaf::Literal("(not printed)".to_owned())
+                Leaf::Literal(WITHHELD.to_owned())
             } else {
                 Leaf::Masked
             };

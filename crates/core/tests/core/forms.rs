@@ -159,7 +159,7 @@ fn copies_of_the_secrets_in_a_binary_plan_are_masked() {
     const COPY: &str = "only-before";
     let shows_copy = |bytes| every_export(&try_open(bytes).unwrap()).contains(COPY);
     assert!(shows_copy(form("every-action", "tfplan")));
-    let settings = [b"\x81\xaaaccess_key\xab", COPY.as_bytes()].concat();
+    let settings = [b"\x81\xa8password\xab", COPY.as_bytes()].concat();
     let backend = field(13, &field(2, &field(1, &settings)));
     let variable = format!("variable \"plain\" {{\n default = \"{COPY}\"\n sensitive = true\n}}\n");
     let state = json!({"resources": [{"mode": "data", "type": "a_b", "name": "c", "instances": [{
@@ -231,7 +231,7 @@ fn a_plan_that_cannot_be_opened_is_refused_with_the_command_to_run() {
 fn a_cut_binary_plan_or_archive_is_refused() {
     let (binary, json) = (
         form("aws-policy-widened", "tfplan"),
-        form("aws-security-group", "plan.json"),
+        form("firewall-insert-collection", "plan.json"),
     );
     let artifact = zip([("a", binary.clone()), ("b", gzip(&json))]);
     for whole in [binary, gzip(&json), artifact] {

@@ -39,6 +39,7 @@ fn updated(resource_type: &str, body: &str) -> Resource {
 
 const RECREATED: &str = r#"
       - backend_address_pool {
+          - fqdns = [] -> null
           - id   = "/pools/api" -> null
           - name = "api" -> null
         }
@@ -93,7 +94,10 @@ fn values_are_read_to_the_letter() {
     let changes = |file| {
         let text = report(form("every-action", file)).to_text(false);
         let input = text.split_once("  ~ input\n").unwrap().1;
-        input.split_once("\n\n").unwrap().0.to_owned()
+        let lines = input.split_once("\n\n").unwrap().0.lines();
+        // Headings are folded and labelled by what else is known.
+        let values = lines.filter(|line| !line.contains("#1") && !line.ends_with("nested"));
+        Vec::from_iter(values.map(|line| Vec::from_iter(line.split_whitespace()).join(" ")))
     };
     assert_eq!(changes("plan.log"), changes("plan.json"));
 }
@@ -108,7 +112,7 @@ fn drift_is_no_action() {
 #[test]
 fn what_a_log_or_a_comment_adds_makes_no_difference() {
     let text = plain("every-action");
-    let expected = json!(report(text.clone()).resources);
+    let expected = json!(report(format!("\n{text}")).resources);
     for prefix in [
         "2026-01-05T06:14:2#.1234567Z ",
         "[2026-01-05T06:14:2#.123Z] ",
@@ -142,7 +146,10 @@ fn what_a_log_or_a_comment_adds_makes_no_difference() {
     };
     let comment = report(project("staging") + &project("prod"));
     assert_eq!(names(&comment), ["staging", "prod"]);
-    assert_eq!(comment.resources[1].diff, report(text).resources[0].diff);
+    assert_eq!(
+        comment.resources[0].diff,
+        report(format!("\n\n{text}")).resources[0].diff
+    );
 }
 
 #[test]

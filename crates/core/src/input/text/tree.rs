@@ -97,7 +97,7 @@ pub(super) fn share_names<'t>(entries: Vec<&mut Entry<'t>>) {
         share_names(inner);
     }
     let hides = |object: &Object, sign: Sign| object.hidden > 0 && !sign.is_one_sided();
-    if !objects.iter().any(|(_, sign, _)| *sign == Sign::Change) {
+    if objects.iter().all(|(_, sign, _)| sign.is_one_sided()) {
         return;
     }
     let names: BTreeSet<Cow<str>> = objects

@@ -15,7 +15,7 @@ pub(super) const MAX_DOCUMENT_DEPTH: usize = MAX_DEPTH / 2;
 /// How serde_json passes on the digits of a number that fits no machine type.
 const EXACT_NUMBER: &str = "$serde_json::private::Number";
 /// An object with only this member, a number, stands for a value that a plan's text leaves out.
-pub(crate) const WITHHELD: &str = "$plansift::withheld";
+pub(crate) const WITHHELD: &str = "(not printed)";
 const TOO_DEEP: &str = "nested too deeply";
 
 #[derive(Clone, Copy, Debug)]
