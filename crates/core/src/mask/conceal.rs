@@ -6,7 +6,7 @@ use super::names;
 use super::secrets::Secrets;
 use super::sources::{Purpose, Walk};
 use crate::model::value::{Secrecy, Value};
-use crate::schema::Field;
+use crate::schema::{Field, Kind};
 
 /// What is masked in one version is masked in all.
 pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
@@ -24,6 +24,17 @@ pub(super) fn mark_repeats(version: &mut Value, root: &Field) {
                 let source = version.at(source).clone();
                 if let Some(repeat) = version.member_mut(name) {
                     mark_like(repeat, &source, field);
+                }
+            } else if field.kind != Kind::Map
+                && version.at(source).is_null()
+                && version.children().any(Value::is_withheld)
+                && let Some(repeat) = version.member_mut(name)
+            {
+                // A plan's text leaves the source out, and with it whether it is sensitive.
+                if field.has_blocks() {
+                    cover_documents(repeat)
+                } else {
+                    repeat.hide(Secrecy::Covered)
                 }
             }
         }

@@ -8,6 +8,7 @@ pub const MAX_BYTES: u64 = 500_000_000;
 /// The most files that are read of one folder or archive, with those of the archives inside it.
 pub const MAX_ENTRIES: usize = 10_000;
 pub(crate) const MAX_ARCHIVE_DEPTH: usize = 4;
+pub(crate) const MAX_LINES: usize = 10_000_000;
 
 const MAKE_PLAN: &str = "Run `terraform plan -out=tfplan`, and use tfplan or the output of `terraform show -json tfplan`.";
 
@@ -65,6 +66,9 @@ pub enum Error {
         "This is past the limit of {MAX_ENTRIES} files, or of {MAX_ARCHIVE_DEPTH} archives inside each other. Open the plan's own file or folder."
     )]
     TooManyFiles,
+    /// A log with a printed plan is too long.
+    #[error("The log is past the limit of {} million lines. {MAKE_PLAN}", MAX_LINES / 1_000_000)]
+    TooManyLines,
     /// An OpenTofu plan that only its key opens.
     #[error(
         "This is an encrypted OpenTofu plan. Run `tofu show -json tfplan > plan.json` where its key is configured, and use plan.json."

@@ -18,8 +18,8 @@ pub(crate) mod value;
 pub(crate) mod words;
 
 pub use action::{Action, Verdict};
-pub(crate) use error::MAX_ARCHIVE_DEPTH;
 pub use error::{Error, MAX_BYTES, MAX_ENTRIES};
+pub(crate) use error::{MAX_ARCHIVE_DEPTH, MAX_LINES};
 pub use finding::{BlockRef, Finding, Severity};
 pub use ignoring::{Ignoring, Refusal, Suggestion};
 pub(crate) use path::{Path, PathSet, Step};

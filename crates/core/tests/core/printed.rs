@@ -131,6 +131,10 @@ fn what_a_log_or_a_comment_adds_makes_no_difference() {
         assert_eq!(json!(report(log).resources), expected, "{prefix}");
     }
     let text = plain("aws-policy-widened");
+    let spelled_out = String::from_utf8(form("aws-policy-widened", "plan.log"))
+        .unwrap()
+        .replace('\u{1b}', "^[");
+    assert_eq!(report(spelled_out), report(text.clone()));
     let moved = String::from_iter(text.lines().map(
         |line| match line.trim_start().split_once(' ') {
             Some((sign @ ("+" | "-" | "~"), _)) => {
@@ -290,6 +294,18 @@ fn a_setting_that_may_repeat_a_hidden_argument_is_unknown() {
 }
 
 #[test]
+fn a_repeat_of_a_hidden_argument_is_masked() {
+    let body = r#"
+      ~ output = "CANARY" -> (known after apply)
+        # (2 unchanged attributes hidden)"#;
+    let shows = |body: &str| {
+        every_export(&try_open(printed_update("terraform_data", body)).unwrap()).contains("CANARY")
+    };
+    assert!(!shows(body));
+    assert!(shows(&format!("{body}\n        input = \"CANARY\"")));
+}
+
+#[test]
 fn a_value_cannot_pose_as_the_plan() {
     let body = r#"
       ~ script = <<-EOT
@@ -321,6 +337,14 @@ fn nothing_is_run_that_needs_what_text_leaves_out() {
         review.trace(None, "https://shop.example.com/").err(),
         Some(Error::NeedsValues)
     );
+}
+
+#[test]
+fn a_log_of_too_many_lines_is_refused() {
+    let error = try_open(printed_update("a_b", "") + &"\n".repeat(10_000_000))
+        .err()
+        .unwrap();
+    assert!(error.to_string().contains("10 million lines"), "{error}");
 }
 
 #[test]

@@ -251,3 +251,43 @@ pub(super) fn locked_versions(lock_file: &[u8]) -> BTreeMap<String, String> {
     };
     body.get_blocks("provider").filter_map(version).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn references_are_given_as_terraform_gives_them() {
+        let root = r#"
+            locals { ids = [for net in data.a_b.c["x"].nets : "${net.id}${var.suffix}"] }
+            module "inner" {
+              source = "./inner"
+              ids    = local.ids
+            }"#;
+        let inner = r#"output "first" { value = a_b.d[0].id }"#;
+        let files = [
+            ("tfconfig/m-/main.tf", root),
+            ("tfconfig/m-inner/main.tf", inner),
+        ];
+        let files = files.map(|(name, text)| (name.to_owned(), text.into()));
+        let module = &Configuration::read(&files.into()).take_json([].into_iter())["root_module"];
+        assert_eq!(
+            module["locals"]["ids"]["references"],
+            json!([
+                r#"data.a_b.c["x"].nets"#,
+                r#"data.a_b.c["x"]"#,
+                "data.a_b.c",
+                "var.suffix"
+            ])
+        );
+        let call = &module["module_calls"]["inner"];
+        assert_eq!(
+            call["expressions"],
+            json!({"ids": {"references": ["local.ids"]}})
+        );
+        assert_eq!(
+            call["module"]["outputs"]["first"]["expression"]["references"],
+            json!(["a_b.d[0].id", "a_b.d[0]", "a_b.d"])
+        );
+    }
+}

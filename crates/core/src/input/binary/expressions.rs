@@ -109,6 +109,15 @@ impl References {
                 self.found.push(reference.clone());
             }
         }
+        // Terraform lists a module's instance without the module.
+        if root == "module"
+            && self
+                .found
+                .get(start + 1)
+                .is_some_and(|it| it.ends_with(']'))
+        {
+            self.found.remove(start);
+        }
         self.found[start..].reverse();
     }
 }

@@ -5,7 +5,7 @@ mod unpack;
 
 use std::borrow::Cow;
 
-use super::{Contents, binary, hcl, read_text};
+use super::{Contents, binary, read_text};
 use crate::model::words::code;
 use crate::model::{Error, MAX_ARCHIVE_DEPTH, distinct};
 use kinds::Kind;
@@ -131,7 +131,6 @@ impl Search {
                 all.skipped.insert(0, format!("{} ({what})", code(path)))
             }
             Err(Error::NotAPlan(_)) => all.skipped.push(code(path)),
-            Err(_) if hcl::is_configuration(path) => all.skipped.push(code(path)),
             Err(error) => return Err(error.in_file(path)),
         }
         Ok(())

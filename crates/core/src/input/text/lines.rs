@@ -31,6 +31,10 @@ pub(super) struct Stream<'t> {
 
 /// Without a terminal's escape sequences.
 pub(super) fn uncoloured(text: &str) -> Cow<'_, str> {
+    // GitHub's command line spells the escape character out.
+    if text.contains("^[[0m") {
+        return Cow::Owned(uncoloured(&text.replace("^[[", "\u{1b}[")).into_owned());
+    }
     let mut pieces = text.split('\u{1b}');
     let first = pieces.next().unwrap_or_default();
     if first.len() == text.len() {

@@ -11,7 +11,7 @@ mod tokens;
 mod tree;
 
 use super::plan::Plan;
-use crate::model::Error;
+use crate::model::{Error, MAX_LINES};
 use crate::schema::Schemas;
 use draft::Draft;
 use lines::Stream;
@@ -23,6 +23,12 @@ pub(super) fn read(name: &str, log: &str) -> Result<Vec<Plan>, Error> {
         return Ok(Vec::new());
     }
     let (log, schemas) = (lines::uncoloured(log), Schemas::default());
+    if !phrases::may_hold_plan(&log) {
+        return Ok(Vec::new());
+    }
+    if memchr::memchr_iter(b'\n', log.as_bytes()).count() > MAX_LINES {
+        return Err(Error::TooManyLines);
+    }
     let mut found = Vec::new();
     for stream in lines::streams(&log) {
         found.push((scan::drafts(&stream, &schemas)?, stream));

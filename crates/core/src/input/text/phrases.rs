@@ -76,6 +76,11 @@ fn search(text: &str) -> Option<(usize, Landmark)> {
         .map(|found| (found.start(), LANDMARKS[found.pattern().as_usize() / 2].1))
 }
 
+/// Whether a text is worth dividing into lines.
+pub(super) fn may_hold_plan(text: &str) -> bool {
+    SEARCH.is_match(text) || text.contains(" resource \"")
+}
+
 /// Where the line has a sentence that nothing but a plan has.
 pub(super) fn find_landmark(line: &str) -> Option<usize> {
     search(line)
