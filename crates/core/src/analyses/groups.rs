@@ -33,6 +33,7 @@ impl Analysis for Groups {
         out.facts.may_group = is_plain_update
             && out.verdict == Verdict::Real
             && !has_more
+            && !subject.context.plan.has_partial_values()
             && !subject.context.plan.has_lost_text(subject.change);
     }
 

@@ -6,6 +6,7 @@ mod causes;
 mod conclusions;
 mod dangers;
 mod deleted_outside;
+mod forms;
 mod gateway;
 mod gateway_checks;
 mod gateway_waf;
@@ -66,6 +67,7 @@ const ALL: &[&dyn Analysis] = &[
     &causes::Causes,
     &neighbours::Neighbours,
     &notices::Notices,
+    &forms::Forms,
 ];
 
 /// Asks about a resource, with the rules that are being tried on it.
@@ -88,7 +90,7 @@ pub(crate) fn with_subject<T>(
         None => (change.action, &versions.planned),
     };
     let mut sent = None;
-    if action == Action::Update {
+    if action == Action::Update && !context.plan.has_partial_values() {
         sent = sent::correct(
             context.plan,
             change,

@@ -134,6 +134,14 @@ impl<'d> Differ<'d> {
     }
 
     fn both(&self, before: &Value, after: &Value, place: Place) -> DiffNode {
+        if before.is_withheld() || after.is_withheld() {
+            let status = if before == after {
+                Status::Unchanged
+            } else {
+                Status::Unknown
+            };
+            return self.leaf(status, Some(before), Some(after), place);
+        }
         if after.is_unknown() || before.is_unknown() {
             let is_recomputed = place.is_computed && !self.is_literal;
             let status = if is_recomputed {
@@ -340,6 +348,14 @@ impl<'d> Differ<'d> {
                         .all(|path| self.planned.at(path).is_set());
                 if is_overruled || mirror.agrees(value, self.planned) {
                     node.excuse_whole(Reason::MirroredSetting);
+                } else if node.status.is_real()
+                    && self.planned.children().any(Value::is_withheld)
+                    && mirror
+                        .arguments()
+                        .any(|path| self.planned.at(path).reveal().is_none())
+                {
+                    // The plan's text leaves out what the key may only repeat.
+                    node.status = Status::Unknown;
                 }
             }
         }

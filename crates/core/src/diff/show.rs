@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 
 use super::{Detail, Differ, Place};
 use crate::mask;
-use crate::model::value::{Revealed, Value};
+use crate::model::value::{Revealed, Value, WITHHELD};
 use crate::model::{DiffNode, Leaf, Shape, Status};
 
 impl Differ<'_> {
@@ -38,6 +38,13 @@ impl Differ<'_> {
     }
 
     fn show(&self, value: &Value, is_masked: bool, place: Place) -> Leaf {
+        if value.is_withheld() {
+            return if value.is_open() {
+                Leaf::Literal(WITHHELD.to_owned())
+            } else {
+                Leaf::Masked
+            };
+        }
         if value.is_unknown() {
             return Leaf::Unknown;
         }

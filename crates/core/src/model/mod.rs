@@ -20,7 +20,8 @@ pub(crate) mod value;
 pub(crate) mod words;
 
 pub use action::{Action, Verdict};
-pub use error::{Error, MAX_BYTES};
+pub use error::{Error, MAX_BYTES, MAX_ENTRIES};
+pub(crate) use error::{MAX_ARCHIVE_DEPTH, MAX_LINES};
 pub use finding::{BlockRef, Finding, Severity};
 pub use ignoring::{Ignoring, Refusal, Suggestion};
 pub(crate) use path::{Path, PathSet, Step};

@@ -143,6 +143,11 @@ fn title(summary: &Summary) -> String {
     if changing == 0 || summary.is_partial() {
         return summary.headline();
     }
+    let is_unchecked = summary
+        .plans
+        .iter()
+        .flat_map(|plan| &plan.findings)
+        .any(|it| it.code == "text-plan");
     let start = format!(
         "{} {}",
         count(changing, "resource"),
@@ -154,6 +159,7 @@ fn title(summary: &Summary) -> String {
         .filter(|entry| entry.could_hurt())
         .count()
     {
+        0 if is_unchecked => format!("{start}; text shows too little to check them all"),
         // Silence from the checks is no promise of safety.
         0 => format!("{start}, and no check raises a danger"),
         hurting => format!("{start}, and {hurting} could hurt"),

@@ -238,7 +238,11 @@ impl<'s> Search<'s> {
                     );
                 }
             }
-            if parents.len() == so_far && sources.has_gap {
+            // A deferred read had no earlier value, so the trail may end in it.
+            let are_all_reads = parents[so_far..]
+                .iter()
+                .all(|(parent, _)| self.whole.facts[*parent].action == Action::Read);
+            if are_all_reads && (sources.has_gap || parents.len() > so_far) {
                 // Others pass an id on, but it is only one resource's own.
                 let owners = losers
                     .iter()

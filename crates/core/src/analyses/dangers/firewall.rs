@@ -169,9 +169,11 @@ pub(super) fn opened(directive: &Directive, scopes: Sides<Scope>) -> Vec<Finding
                 earlier.any(|joined| rule.ports.is_none() || covers(joined, ports))
             };
             let mut ports = rule.ports.clone().unwrap_or_else(|| vec![EVERY_PORT]);
-            // `*` opens nothing that `0.0.0.0/0` had not, for most readers.
+            // IPv4 decides for a source of both families: `*` opens nothing that `0.0.0.0/0` had not, for most readers.
             ports.retain(|ports| {
-                !families.is_empty() && !families.iter().any(|family| was_open(family, ports))
+                families
+                    .first()
+                    .is_some_and(|family| !was_open(family, ports))
             });
             if !ports.is_empty() {
                 let is_web = ports.iter().all(|ports| WEB_PORTS.contains(ports));

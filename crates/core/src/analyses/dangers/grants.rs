@@ -8,6 +8,9 @@ use crate::model::value::{NULL, Value};
 use crate::model::words::{code, some_of};
 use crate::model::{Finding, Severity, Sides, distinct};
 
+/// Long lists of both holders and targets would make this quadratic.
+const MOST_TARGETS: usize = 50;
+
 /// What is granted, to whom, and on what. The last two are null where the type has none.
 type Grant<'g> = [&'g Value<'g>; 3];
 
@@ -19,14 +22,15 @@ fn grants<'g>(directive: &Directive, scope: Scope<'g>) -> Vec<Grant<'g>> {
                 .option(option)
                 .map_or_else(|| vec![&NULL], |paths| block.values(paths))
         };
-        // The first stands for all: a long list of both would make this quadratic.
-        let target = values("on").first().copied().unwrap_or(&NULL);
+        let mut targets = values("on");
+        targets.truncate(MOST_TARGETS);
+        if targets.is_empty() {
+            targets.push(&NULL);
+        }
         for role in directive.subject.matching(block) {
-            grants.extend(
-                values("to")
-                    .into_iter()
-                    .map(|holder| [role, holder, target]),
-            );
+            for holder in values("to") {
+                grants.extend(targets.iter().map(|target| [role, holder, *target]));
+            }
         }
     }
     grants

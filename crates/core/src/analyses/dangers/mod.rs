@@ -33,6 +33,9 @@ impl Analysis for Dangers {
                 Action::Create | Action::Update | Action::Delete
             );
         if !is_applied
+            || subject.context.plan.has_partial_values()
+                && !subject.action.is_destructive()
+                && subject.action != Action::Create
             || subject.change.output.is_some()
             || !address::is_managed(&subject.change.address)
         {

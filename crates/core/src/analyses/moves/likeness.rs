@@ -124,7 +124,7 @@ impl Template {
 
 /// 0 for what is unset. Order, and the spelling of a document, do not count.
 fn fingerprint(value: &Value, place: Place) -> u64 {
-    if value.is_blank() {
+    if value.is_blank() || place.field.default.as_ref() == Some(value) {
         return 0;
     }
     if let Some(document) = value.document().filter(|_| place.field.parsed.is_some()) {

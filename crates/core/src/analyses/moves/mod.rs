@@ -20,6 +20,10 @@ pub(super) struct Moves;
 
 impl Analysis for Moves {
     fn plan(&self, plan: &WholePlan, out: &mut PlanConclusions) {
+        // Text hides secrets, in which two objects may differ.
+        if plan.context.plan.has_partial_values() {
+            return;
+        }
         let changes = &plan.context.plan.changes;
         let mut by_type: HashMap<&str, Sides<Vec<usize>>> = HashMap::default();
         for (index, change) in changes

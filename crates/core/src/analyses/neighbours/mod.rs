@@ -23,6 +23,9 @@ pub(super) struct Neighbours;
 
 impl Analysis for Neighbours {
     fn plan(&self, plan: &WholePlan, out: &mut PlanConclusions) {
+        if plan.context.plan.has_partial_values() {
+            return;
+        }
         let gateways =
             Vec::from_iter(plan.of_type(GATEWAY).filter(|&index| {
                 !matches!(plan.facts[index].action, Action::Create | Action::Delete)

@@ -173,10 +173,7 @@ impl SecurityGroups {
         } else {
             [65200, 65535]
         };
-        if management
-            .iter()
-            .any(|port| is_cut_off(*port, Some("gatewaymanager")))
-        {
+        if (management[0]..=management[1]).any(|port| is_cut_off(port, Some("gatewaymanager"))) {
             let message = format!(
                 "The subnet of {name} no longer admits `GatewayManager` on ports {}-{}. Azure needs them to run the gateway, unless it is deployed as a private one.",
                 management[0], management[1]
