@@ -85,6 +85,16 @@ function widened(times: number): string {
   return assemble([template]);
 }
 
+/** Resources of one type, half of them deleted and half created under other addresses. */
+function renames(resources: number): string {
+  const change = (number: number): Json => {
+    const queue = { name: `queue-${Math.floor(number / 2)}`, delay_seconds: 0, tags: { team: "orders" } };
+    const sides = number % 2 === 0 ? { actions: ["delete"], before: queue, after: null } : { actions: ["create"], before: null, after: queue };
+    return { address: `aws_sqs_queue.queue_${number}`, change: sides };
+  };
+  return JSON.stringify({ format_version: "1.2", resource_changes: Array.from({ length: resources }, (_, number) => change(number)) });
+}
+
 /** The 200-site gateway's printed plan, that many times in one log. */
 function longLog(times: number): string {
   return fixture("forms/scale-200/plan.log").toString().repeat(times);
@@ -96,6 +106,8 @@ const BUILDERS = {
   "scale-200-text": () => fixture("forms/scale-200/plan.log"),
   "log-1": () => longLog(1),
   "log-10": () => longLog(10),
+  "renames-500": () => renames(500),
+  "renames-5000": () => renames(5000),
   "monorepo-500": () => monorepo(500),
   "monorepo-5000": () => monorepo(5000),
   gateways: () => gateways(100),
@@ -109,6 +121,7 @@ export type InputName = keyof typeof BUILDERS;
 export const TENFOLD: [string, InputName, InputName][] = [
   ["blocks in one gateway", "sites-2000", "sites-200"],
   ["resources", "monorepo-5000", "monorepo-500"],
+  ["deletes and creates of one type, 2,500 of each", "renames-5000", "renames-500"],
 ];
 
 /** The input's path. It is built on first use. */

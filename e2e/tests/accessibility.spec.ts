@@ -15,6 +15,8 @@ for (const [colorScheme, width] of settings) {
     await app.drop({ wrong: fixture("small/wrong-inputs/validate.json") });
     await expect(page.getByRole("alert")).toBeVisible();
     await check("start page");
+    await app.open("estates/azure-platform");
+    await check("overview");
     await app.open("unknown-host-name");
     await page.keyboard.press("j");
     await expect(app.row("settings-shop")).toBeVisible();

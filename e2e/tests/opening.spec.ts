@@ -19,10 +19,10 @@ test("UTF-16 and a byte order mark make no difference", async ({ app }) => {
 
 test("every example opens", async ({ app, page }) => {
   const examples = page.locator(".examples button");
-  await expect(examples).toHaveCount(9);
+  await expect(examples).toHaveCount(10);
   for (const example of await examples.all()) {
     await example.click();
-    await expect(app.headline).toContainText("real change");
+    await expect(app.headline).toContainText(/real change|could hurt/);
     await expect(page).toHaveURL(/#/);
     await page.goBack();
   }

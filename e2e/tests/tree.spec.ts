@@ -77,3 +77,11 @@ test("text from a plan stays text", async ({ app, page }) => {
   await expect(page.locator("img")).toHaveCount(0);
   expect(await page.content()).not.toContain("\u202e");
 });
+
+test("a long value opens whole, from any of its lines, and can be copied", async ({ app, page }) => {
+  const object = (word: string) => ({ script: `${word}\n${"echo again\n".repeat(4000)}last ${word}\n` });
+  await app.open("long", planOf(["a_b.c", object("blue"), object("green")]));
+  await app.row("#1").click();
+  await expect(page.getByRole("dialog")).toContainText("last green");
+  expect(await app.copy("Copy after")).toBe(object("green").script);
+});

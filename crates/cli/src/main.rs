@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod json;
 
+use plansift_core::report::gate;
 use std::io::{BufWriter, ErrorKind, Write, stdout};
 use std::process::ExitCode;
 
@@ -57,11 +58,30 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if let Some(root) = &arguments.config {
         inputs.extend(files::read_configuration(root)?);
     }
+    if let Some(word) = arguments
+        .fail_on
+        .iter()
+        .find(|word| gate::needs_earlier_plan(word))
+        && arguments.since.is_none()
+    {
+        return Err(format!("--fail-on {word} needs an earlier plan. Add --since EARLIER.").into());
+    }
     let mut review = Review::open(inputs)?;
     for option in &arguments.ignore {
         try_list(&mut review, option)?;
     }
-    let mut report = review.export();
+    let mut report = match &arguments.since {
+        Some(path) => {
+            let schemas = arguments.schema.iter().map(|path| files::read_schema(path));
+            let inputs = schemas
+                .chain([files::read(path)])
+                .collect::<Result<_, _>>()?;
+            review.export_since(&Review::open(inputs).map_err(|error| format!("--since: {error}"))?)
+        }
+        None => review.export(),
+    };
+    let passes =
+        arguments.fail_on.is_empty() || gate::trips(&report, &arguments.fail_on).is_empty();
     for url in &arguments.trace {
         let traces = Some(review.trace(None, url)?).filter(|traces| !traces.is_empty());
         report.traces.extend(
@@ -75,6 +95,16 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             return Err(format!("Cannot write the report: {error}.").into());
         }
         _ => {}
+    }
+    if !passes {
+        for trip in gate::trips(&report, &arguments.fail_on) {
+            let _ = writeln!(
+                std::io::stderr(),
+                "plansift: gate: {}",
+                without_commands(&printable(&trip))
+            );
+        }
+        return Ok(ExitCode::from(3));
     }
     let summary = report.summary();
     // The process ends here, and freeing a large report piece by piece takes a while.

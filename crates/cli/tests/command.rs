@@ -230,3 +230,30 @@ fn a_folder_is_searched_for_plans() {
         "{output}"
     );
 }
+
+#[test]
+fn the_gate_says_what_tripped_it_and_corrects_a_wrong_word() {
+    let estate = plan("estates/cascade");
+    let gate = |words| finish(start(&estate, &["--fail-on", words], &[]));
+    let (code, output) = gate("data-loss,access-widened");
+    assert_eq!(code, 3);
+    assert!(output.contains("gate: module.artifacts.aws_s3_bucket.this"));
+    assert_eq!(gate("access-widened").0, 0);
+    let (code, output) = gate("dataloss");
+    assert!(code == 1 && output.contains("nearest is `data-loss`"));
+    assert_eq!(gate("new").0, 1);
+}
+
+#[test]
+fn only_the_approved_plan_passes_against_it() {
+    let approved = fixture("estates/cascade/plan.json.gz");
+    let arguments = [
+        "--since",
+        approved.to_str().unwrap(),
+        "--fail-on",
+        "new,different,gone",
+    ];
+    let (code, output) = finish(start(&plan("estates/cascade"), &arguments, &[]));
+    assert!(code == 0 && output.starts_with("Since the earlier plan: 0 new, 0 different"));
+    assert_eq!(finish(start(&plan("add-site"), &arguments, &[])).0, 3);
+}

@@ -127,8 +127,16 @@ impl Outline {
                     .min()
             };
             order.sort_by_key(|(at, fold)| {
+                let node = &nodes[*at];
+                let status = if node.renewed {
+                    Status::Unknown
+                } else {
+                    rank(node).unwrap_or(urgency(node))
+                };
+                // A replace leads with what forces it.
                 (
-                    rank(&nodes[*at]).unwrap_or(urgency(&nodes[*at])),
+                    !node.any(&|part| part.forces_replace),
+                    status,
                     fold.is_some(),
                 )
             });

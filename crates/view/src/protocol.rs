@@ -190,6 +190,7 @@ pub struct Detail {
     pub status: Status,
     pub remarks: Vec<String>,
     pub values: Sides<Option<Vec<Span>>>,
+    pub to_copy: Sides<Option<String>>,
     pub rule: Option<String>,
 }
 

@@ -177,7 +177,17 @@ pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
         .iter()
         .map(|node| clipped(&printable(&node.name), LONGEST_NAME))
         .collect();
-    let values = Sides::from(node.values());
+    // A line opens the text that it is part of.
+    let whole = match trail {
+        [.., text, _] if text.shape == Shape::Lines && text.values() != [None, None] => text,
+        _ => node,
+    };
+    let values = Sides::from(whole.values());
+    let to_copy = values.map(|value| {
+        value
+            .filter(|it| matches!(it, Shown::Text(_) | Shown::Literal(_)))
+            .map(spans::unquoted)
+    });
     let mut spans = spans::in_full(values);
     let values = Sides::from_fn(|side| values[side].map(|_| std::mem::take(&mut spans[side])));
     Some(Detail {
@@ -185,6 +195,7 @@ pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
         status: node.status,
         remarks: remarks(node),
         values,
+        to_copy,
         rule: rule(trail).filter(|_| offers_rules),
     })
 }

@@ -11,7 +11,7 @@ const SHORT: usize = 36;
 /// Unchanged characters that are kept beside a difference.
 const CONTEXT: usize = 12;
 const LONGEST_IN_ROW: usize = 200;
-const LONGEST_IN_FULL: usize = 20_000;
+
 /// A longer stretch of difference is marked as a whole.
 const LONGEST_COMPARED: usize = 2_000;
 
@@ -155,30 +155,25 @@ pub fn for_row(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
     })
 }
 
-pub fn in_full(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
-    let unquoted = |value: &Shown| match value {
+/// As it would be pasted elsewhere.
+pub fn unquoted(value: &Shown) -> String {
+    match value {
         Shown::Text(text) if !text.is_empty() => text.clone(),
         other => other.to_string(),
+    }
+}
+
+pub fn in_full(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
+    let inert = |span: Span| Span {
+        text: span
+            .text
+            .split('\n')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\n"),
+        ..span
     };
-    marked(values, unquoted).map(|spans| {
-        let several = spans.len() > 1;
-        let shorten = |(position, span): (usize, Span)| {
-            let text = if position == 0 && several && !span.differs {
-                tail(&span.text, LONGEST_IN_FULL)
-            } else {
-                clipped(&span.text, LONGEST_IN_FULL)
-            };
-            Span {
-                text: text
-                    .split('\n')
-                    .map(printable)
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-                ..span
-            }
-        };
-        spans.into_iter().enumerate().map(shorten).collect()
-    })
+    marked(values, unquoted).map(|spans| spans.into_iter().map(inert).collect())
 }
 
 #[cfg(test)]

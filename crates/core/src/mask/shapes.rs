@@ -164,7 +164,8 @@ fn url_password<'t>(scheme: &str, rest: &'t str) -> Option<&'t str> {
         || scheme.ends_with("https");
     let is_port = !authority.is_empty() && authority.bytes().all(|byte| byte.is_ascii_digit());
     let (password, host) = after_user.rsplit_once('@')?;
-    (!(is_host && is_port) && !host.starts_with("sha256:")).then_some(password)
+    let is_no_password = (is_host && is_port) || host.starts_with("sha256:");
+    (!is_no_password).then_some(password)
 }
 
 /// What is assigned to the name around that stem, in a connection string, a script, YAML, JSON or XML.

@@ -38,6 +38,7 @@ pub(crate) fn resource(plan: &Plan, conclusions: Conclusions, trees: Trees) -> R
         caused_by: None,
         first_causes: Vec::new(),
         group: None,
+        since: None,
         deposed: conclusions.deposed,
         action: conclusions.action,
         verdict: conclusions.verdict,

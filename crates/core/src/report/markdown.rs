@@ -22,6 +22,7 @@ enum Rank {
     Error,
     Destruction,
     Finding,
+    News,
     Route,
     Resource,
     Suggestion,
@@ -36,6 +37,7 @@ impl Rank {
             Self::Error => "error finding",
             Self::Destruction => "deleted or replaced resource",
             Self::Finding => "other finding",
+            Self::News => "new, different or gone change",
             Self::Route => "changed route",
             Self::Resource => "other resource",
             Self::Suggestion => "suggestion",
@@ -180,6 +182,17 @@ pub(super) fn render(report: &Report) -> String {
         Some(overview) => verdict(overview, &summary.headline()),
         None => format!("## {}\n", sentence(&summary.headline())),
     };
+    if let Some(line) = report.since_line() {
+        head = format!("**{line}.**\n\n{head}");
+    }
+    let section = page.frame(None, "\n### Since the earlier plan\n\n", "");
+    for (mark, address) in report.news() {
+        page.add(
+            Rank::News,
+            section,
+            format!("- {mark}: {}\n", short(address)),
+        );
+    }
     let tried: Vec<String> = resources
         .iter()
         .filter(|it| it.ignoring.what_if.is_some())

@@ -3,6 +3,8 @@
 pub(crate) mod build;
 mod clip;
 mod counts;
+#[doc(hidden)]
+pub mod gate;
 mod gist;
 mod headline;
 mod inert;
@@ -27,7 +29,7 @@ pub use inert::without_commands;
 pub use node::{Node, Shown};
 pub use resource::Resource;
 pub use summary::{Entry, PlanInfo, Summary};
-pub use whole::{Group, Move};
+pub use whole::{Group, Move, Since};
 
 use crate::model::Error;
 pub use crate::model::{
@@ -58,6 +60,9 @@ pub struct Report {
     /// Updates that share one edit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
+    /// The addresses whose changes an earlier plan had, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gone: Option<Vec<String>>,
     /// Their resources.
     pub resources: Vec<Resource>,
     /// Their outputs.
@@ -123,6 +128,39 @@ impl Report {
             (!entry.could_hurt(), overview::Topic::of(entry))
         });
         order.into_iter().map(|index| all[index]).collect()
+    }
+
+    /// Such as "2 new, 1 different, 41 as before, 1 gone".
+    fn since_line(&self) -> Option<String> {
+        let gone = self.gone.as_ref()?.len();
+        let tally = |since: Since| {
+            format!(
+                "{} {}",
+                self.all().filter(|it| it.since == Some(since)).count(),
+                since.label()
+            )
+        };
+        let marks = [Since::New, Since::Different, Since::Same].map(tally);
+        Some(format!(
+            "Since the earlier plan: {}, {gone} gone",
+            marks.join(", ")
+        ))
+    }
+
+    /// What is not as before, each with its address.
+    fn news(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let marked = self.all().filter_map(|it| {
+            Some((
+                it.since.filter(|since| *since != Since::Same)?.label(),
+                &*it.address,
+            ))
+        });
+        marked.chain(
+            self.gone
+                .iter()
+                .flatten()
+                .map(|address| ("gone", &**address)),
+        )
     }
 
     /// The addresses that share the resource's edit, its own among them.

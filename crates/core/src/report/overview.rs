@@ -85,7 +85,7 @@ impl PlanTotals {
             .map(|(action, number)| format!("{number} {}", action.description()));
         let listed = parts.collect::<Vec<_>>().join(", ");
         match &self.terraform_line {
-            Some(line) => format!("{listed}. In Terraform's count: {line}"),
+            Some(line) => format!("{listed}. Terraform prints “{line}”"),
             None if listed.is_empty() => "No resource changes.".to_owned(),
             None => format!("{listed}."),
         }

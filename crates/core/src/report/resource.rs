@@ -32,6 +32,9 @@ pub struct Resource {
     /// The addresses at the start of the chain that leads to its replace.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub first_causes: Vec<String>,
+    /// Its change against an earlier plan, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<super::Since>,
     /// Its group's index in the report's `groups`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<usize>,

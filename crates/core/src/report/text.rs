@@ -33,6 +33,7 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
         },
         report.summary(),
     );
+    terminal.since(report);
     let overview = has_overview(&summary).then(|| Overview::of(&summary));
     if let Some(overview) = &overview {
         terminal.verdict(overview, &summary.headline());
@@ -60,6 +61,7 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
     if let Some(overview) = &overview {
         terminal.story(overview);
         terminal.out.push('\n');
+        terminal.since(report);
         terminal.verdict(overview, &summary.headline());
     }
     terminal.out
@@ -82,6 +84,15 @@ impl Terminal {
     fn heading(&mut self, title: &str) {
         self.out.push('\n');
         self.line(1, &[(BOLD, title)]);
+    }
+
+    fn since(&mut self, report: &Report) {
+        if let Some(line) = report.since_line() {
+            self.line(0, &[(BOLD, &line)]);
+            for (mark, address) in report.news() {
+                self.line(1, &[(DIM, &format!("{mark:<10}")), ("", address)]);
+            }
+        }
     }
 
     fn verdict(&mut self, overview: &Overview, headline: &str) {

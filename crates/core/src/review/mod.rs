@@ -3,6 +3,7 @@
 mod input;
 mod plans;
 mod search;
+mod since;
 mod survey;
 
 use std::cell::{OnceCell, RefCell};
@@ -282,6 +283,36 @@ impl Review {
             }
         }
         Ok(traces)
+    }
+
+    /// As [`Review::export`], with each change marked against an earlier review.
+    pub fn export_since(&self, earlier: &Self) -> Report {
+        let (mut report, old_report) = (self.export(), earlier.export());
+        let (marks, gone) = since::compare(&self.compared(&report), &earlier.compared(&old_report));
+        let all = report.resources.iter_mut().chain(&mut report.outputs);
+        for (resource, mark) in all.zip(marks) {
+            resource.since = mark;
+        }
+        report.gone = Some(gone);
+        report
+    }
+
+    fn compared<'r>(&self, report: &'r Report) -> since::Compared<'r> {
+        let digests = match &self.source {
+            Source::Saved(report) => vec![None; report.all().count()],
+            Source::Plans(plans) => {
+                // A report has the outputs of all plans after the resources.
+                let mut order = Vec::from_iter(0..plans.len());
+                order.sort_by_key(|&index| plans.change(index).1.output.is_some());
+                let digest = |index: usize| {
+                    let (plan, change) = plans.change(index);
+                    let is_whole = !plan.has_partial_values() && !plan.has_lost_text(change);
+                    is_whole.then(|| self.first_pass(plans).facts[index].edit)
+                };
+                order.into_iter().map(digest).collect()
+            }
+        };
+        since::Compared { report, digests }
     }
 
     /// The whole review, masked, to be saved or printed.

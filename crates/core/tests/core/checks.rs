@@ -524,7 +524,7 @@ fn waf_tls_probes_and_frontends() {
         findings(&sift(GATEWAY, edited(shop(), waf("policy")), after))
     };
     assert_eq!(removal("WAF_v2"), ["error waf-policy-removed"]);
-    assert_eq!(removal("Standard_v2"), [""; 0]);
+    assert_eq!(removal("Standard_v2"), ["warning guard-removed"]);
 
     let predefined = |name| json!([{"policy_type": "Predefined", "policy_name": name}]);
     check_at(

@@ -108,6 +108,8 @@ fn markdown_fits_by_dropping_the_least_important_first() {
     let markdown = |updates, deletes| {
         let changes = many(updates, "update").chain(many(deletes, "delete"));
         let changes = changes.map(|(address, action)| {
+            // Each has its own value, or the updates would be one group.
+            let new = with(new.clone(), json!({"own": address}));
             change(
                 &address,
                 &[action],

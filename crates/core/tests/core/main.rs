@@ -4,6 +4,7 @@ mod actions;
 mod checks;
 mod diff;
 mod documents;
+mod estates;
 mod exports;
 mod forms;
 mod gateways;

@@ -122,6 +122,7 @@ fn in_full(
         status,
         remarks,
         values,
+        to_copy,
         rule,
         ..
     }: Detail,
@@ -130,12 +131,21 @@ fn in_full(
     let sides = [("Before", "before"), ("After", "after")]
         .into_iter()
         .zip(values)
-        .map(|((title, class), value)| {
+        .zip(to_copy)
+        .map(|(((title, class), value), to_copy)| {
+            let copy = to_copy.map(|text| {
+                view! {
+                    <button on:click=move |_| {
+                        app.copy(text.clone(), "Copied the value.")
+                    }>{format!("Copy {class}")}</button>
+                }
+            });
             let value = value.map_or_else(|| view! { <i>"(absent)"</i> }.into_any(), spans);
             view! {
                 <div class=class>
                     <h3>{title}</h3>
                     <pre tabindex="0">{value}</pre>
+                    {copy}
                 </div>
             }
         });

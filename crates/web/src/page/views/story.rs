@@ -57,7 +57,7 @@ fn totals(plan: PlanTotals, names_plan: bool) -> AnyView {
             <b>{names_plan.then(|| plain(&plan.name))}</b>
             {plan.totals.into_iter().map(chip).collect_view()}
             <span class="muted">
-                {plan.terraform_line.map(|line| format!("In Terraform's count: {line}"))}
+                {plan.terraform_line.map(|line| format!("Terraform prints “{line}”"))}
             </span>
         </p>
     }
@@ -72,9 +72,14 @@ fn section(
     }: StorySection,
 ) -> AnyView {
     let left_out = total - points.len();
+    // One line of these may stand for many resources.
+    let title = match topic {
+        Topic::Destroyed | Topic::Groups => topic.title().to_owned(),
+        _ => format!("{} · {total}", topic.title()),
+    };
     view! {
         <details class="topic" open=topic <= Topic::Groups || total <= MOST_UNFOLDED>
-            <summary>{format!("{} · {total}", topic.title())}</summary>
+            <summary>{title}</summary>
             <ul class="card">{points.into_iter().map(|it| point(it, topic)).collect_view()}</ul>
             <p class="muted">
                 {(left_out > 0).then(|| format!("The list at the side has {left_out} more."))}
