@@ -27,7 +27,7 @@ const HELPERS = `
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(file());
     const act = () => document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    return timed(act, () => document.querySelector(".row[data-status]"));
+    return timed(act, () => document.querySelector(".row[data-status], .topic"));
   }
   async function parse() {
     const start = performance.now();
@@ -74,6 +74,7 @@ async function workerMegabytes(page: Page, path: string): Promise<number> {
 
 async function use(page: Page): Promise<{ whatIf: number; longTasks: number[] }> {
   await page.evaluate("longTasks.splice(0)");
+  await page.locator(".item").first().click();
   await page.getByRole("button", { name: "Expand all" }).click();
   for (const x of [900, 100]) {
     await page.mouse.move(x, 600);

@@ -18,7 +18,7 @@ for (const [colorScheme, width] of settings) {
     await app.open("estates/azure-platform");
     await check("overview");
     await app.open("unknown-host-name");
-    await page.keyboard.press("j");
+    await page.locator(".topic button", { hasText: "application_gateway" }).last().click();
     await expect(app.row("settings-shop")).toBeVisible();
     await check("blocks");
     await app.row("host_name").click();

@@ -17,6 +17,7 @@ test("a saved report opens with its trees, findings and routes", async ({ app, p
 
 test("the version 1 report opens", async ({ app, page }) => {
   await app.drop({ "report.json": fixture("reports/version-1.json") });
+  await page.locator(".topic li", { hasText: "AGIC" }).first().getByRole("button").click();
   await expect(app.finding("agic-wipe")).toBeVisible();
   await expect(page.locator(".item")).toHaveCount(5);
 });

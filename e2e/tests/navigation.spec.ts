@@ -49,11 +49,11 @@ test("the back button returns to earlier tabs, resources and the start page", as
   await page.goBack();
   await expect(app.row("colour")).toBeVisible();
   await page.goBack();
-  await expect(app.row("size")).toBeVisible();
+  await expect(app.headline).toContainText("2 resources change");
   await page.goBack();
   await expect(page.locator(".welcome")).toBeVisible();
   await page.goForward();
-  await expect(app.row("size")).toBeVisible();
+  await expect(app.headline).toContainText("2 resources change");
 });
 
 test("a narrow screen shows the list or the resource, and nothing overflows", async ({ app, page }) => {

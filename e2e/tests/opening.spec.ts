@@ -89,7 +89,9 @@ test("a worker that dies gives a message, and work goes on", async ({ app, page 
 test("several plans open together, with the most urgent resource first", async ({ app, page }) => {
   const names = ["status-code-order", "no-op", "add-site", "dangling-probe"];
   await app.drop(Object.fromEntries(names.map((name) => [name, fixture(`${name}/plan.json`)])));
-  await expect(page.locator(".group")).toHaveText(["Real changes · 2", "Only spurious · 1", "No changes · 1"]);
+  await expect(page.locator(".group")).toHaveText(["Could hurt · 1", "Real changes · 1", "Only spurious · 1", "No changes · 1"]);
+  await expect(page.locator(".totals b")).toHaveText(names);
+  await page.keyboard.press("j");
   await expect(page.locator('.item[aria-current="true"]')).toContainText("dangling-probe");
   await expect(app.finding("dangling-reference")).toBeVisible();
 });
