@@ -140,7 +140,7 @@ fn markdown_fits_by_dropping_the_least_important_first() {
     );
     let longer = markdown(1500, 300);
     assert!(longer.contains("a_b.delete299") && longer.contains("other resources"));
-    assert!(markdown(0, 1500).contains("deleted or replaced resources"));
+    assert!(markdown(0, 4000).contains("deleted or replaced resources"));
 }
 
 #[test]
