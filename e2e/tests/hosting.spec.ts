@@ -20,7 +20,8 @@ test("every table is fetched before any plan, and nothing after it", async ({ pa
   const fetched = () => requests.splice(0).filter((url) => url.endsWith(".schema.txt"));
   expect(fetched()).toHaveLength(tables.length);
   await new Plansift(page).open("aws-security-group");
-  expect(requests).toEqual([]);
+  // Chromium may ask for the icon again when the address changes, whatever the plan holds.
+  expect(requests.filter((url) => !url.endsWith("/icon.svg"))).toEqual([]);
 });
 
 test("without its tables it opens no plan, and tries for them again", async ({ page, context, site }) => {
