@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
-# Builds the static site into dist/.
+# Builds the static site into dist/. With the argument `dev` it builds far sooner, and is large and slow.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+profile=${1:-web}
+
 # Source paths would otherwise end up in the site, in panic messages.
-cargo build --locked -p plansift-web --target wasm32-unknown-unknown --profile web \
+cargo build --locked -p plansift-web --target wasm32-unknown-unknown --profile "$profile" \
     --config "target.wasm32-unknown-unknown.rustflags = ['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo']"
 
 assets=target/site-assets
 rm -rf "$assets" dist
 mkdir -p "$assets/examples" dist
 wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section \
-    --out-dir "$assets" --out-name plansift target/wasm32-unknown-unknown/web/plansift-web.wasm
+    --out-dir "$assets" --out-name plansift "target/wasm32-unknown-unknown/${profile/dev/debug}/plansift-web.wasm"
 # The policy forbids inline scripts, so the file starts itself: as the page, or as the worker with the page's module.
 echo 'if (self.document) wasm_bindgen();
 else addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });' >>"$assets/plansift.js"

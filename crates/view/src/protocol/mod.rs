@@ -1,13 +1,17 @@
 //! What the page and the worker say to each other.
 
-use plansift_core::report::overview::{PlanTotals, Point, Topic};
+mod editor;
+mod traffic;
+
 use std::ops::Range;
 
 use plansift_core::Sides;
-use plansift_core::report::{
-    BlockRef, Entry, Finding, Refusal, Resource, RouteChange, Site, Status, Trace,
-};
+use plansift_core::report::overview::{PlanTotals, Point, Topic};
+use plansift_core::report::{BlockRef, Entry, Finding, Resource, Status};
 use serde::{Deserialize, Serialize};
+
+pub use editor::*;
+pub use traffic::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tab {
@@ -268,33 +272,6 @@ pub struct Head {
     pub is_output: bool,
     pub names_plan: bool,
     pub has_secrets: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Editor {
-    /// Grows when the text changes other than by typing.
-    pub revision: usize,
-    pub text: String,
-    pub refusal: Option<Refusal>,
-    pub placeholders: bool,
-    pub remark: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Paged<T> {
-    pub items: Vec<T>,
-    pub total: usize,
-    pub page: usize,
-    pub pages: usize,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Traffic {
-    pub changes: Paged<RouteChange>,
-    pub sites: Paged<Site>,
-    pub folded_sites: usize,
-    pub traces: Vec<Trace>,
-    pub trace_problem: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
