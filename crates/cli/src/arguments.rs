@@ -1,14 +1,15 @@
 //! The command line.
 
-use plansift_core::report::gate;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
+use clap_complete::Shell;
+use plansift_core::report::{SHORTEST_MARKDOWN, gate};
 
 const EXAMPLES: &str = "\
 Examples:
-  terraform plan -out=tfplan && terraform show -json tfplan | plansift
-  plansift plan.json --format markdown > comment.md
+  terraform plan -out=tfplan && plansift tfplan
+  plansift tfplan --output markdown=comment.md --output html=review.html
   plansift plan.json --ignore 'azurerm_application_gateway.main=[probe, tags[\"owner\"]]'
   plansift tfplan --fail-on data-loss,error
   plansift tfplan --since approved.json --fail-on new,different,gone
@@ -18,7 +19,7 @@ Exit codes:
   0  A report was printed
   1  An input, a list or the usage was refused
   2  With --detailed-exitcode: real or unknown changes, or an errored or incomplete plan
-  3  With --detailed-exitcode: an error finding; with --fail-on: the gate tripped
+  3  With --detailed-exitcode: an error finding; with a gate: it tripped
 
 Colours follow NO_COLOR and CLICOLOR_FORCE. Sensitive values are always masked.";
 
@@ -33,6 +34,22 @@ pub struct Arguments {
     /// How to print the report
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
+
+    /// Also write the report to a file, such as html=review.html; may be repeated
+    #[arg(long, value_name = "FORMAT=PATH", value_parser = output)]
+    pub output: Vec<Output>,
+
+    /// Keep Markdown within this size, as a comment must be
+    #[arg(long, value_name = "BYTES", default_value = "65536", value_parser = markdown_limit)]
+    pub markdown_limit: usize,
+
+    /// Use these settings, and not plansift.toml in the working directory
+    #[arg(long, value_name = "FILE")]
+    pub settings: Option<PathBuf>,
+
+    /// Use no plansift.toml
+    #[arg(long, conflicts_with = "settings")]
+    pub no_settings: bool,
 
     /// Show the next plan as if the resource had this `ignore_changes` list; may be repeated
     #[arg(long, value_name = "ADDRESS=LIST")]
@@ -61,24 +78,56 @@ pub struct Arguments {
     /// Exit with 2 for changes and 3 for an error finding
     #[arg(long)]
     pub detailed_exitcode: bool,
+
+    /// Print the completions for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<Shell>,
+
+    /// Print the man page
+    #[arg(long, exclusive = true)]
+    pub man: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     /// For a terminal
     Text,
-    /// For a pull request, within GitHub's size limit
+    /// For a pull request
     Markdown,
     /// The full report, which the page opens too
     Json,
+    /// One page with no script, for an artifact or a mail
+    Html,
+}
+
+/// A report to write to a file.
+#[derive(Clone)]
+pub struct Output {
+    pub format: Format,
+    pub path: PathBuf,
+}
+
+fn output(option: &str) -> Result<Output, String> {
+    let (format, path) = option
+        .split_once('=')
+        .filter(|(_, path)| !path.is_empty())
+        .ok_or("write it like html=review.html")?;
+    let format = Format::from_str(format, false)
+        .map_err(|_| "the format is one of text, markdown, json and html")?;
+    Ok(Output {
+        format,
+        path: path.into(),
+    })
+}
+
+fn markdown_limit(option: &str) -> Result<usize, String> {
+    let bytes = option
+        .parse()
+        .ok()
+        .filter(|bytes| *bytes >= SHORTEST_MARKDOWN);
+    bytes.ok_or_else(|| format!("give a number of bytes, at least {SHORTEST_MARKDOWN}"))
 }
 
 fn gate_word(word: &str) -> Result<String, String> {
-    let word = word.trim();
-    match gate::words().min_by_key(|known| strsim::damerau_levenshtein(word, known)) {
-        Some(nearest) if nearest != word => Err(format!(
-            "it is no finding code, severity or action. The nearest is `{nearest}`."
-        )),
-        _ => Ok(word.to_owned()),
-    }
+    gate::check_word(word.trim()).map(|()| word.trim().to_owned())
 }

@@ -8,6 +8,30 @@ use std::path::{Path, PathBuf};
 use plansift_core::{Error, Input, MAX_BYTES, MAX_ENTRIES};
 
 use crate::Failure;
+use crate::arguments::Arguments;
+
+const SETTINGS: &str = "plansift.toml";
+
+/// The plans, with all that goes with them.
+pub fn read_all(arguments: &Arguments) -> Result<Vec<Input>, Failure> {
+    let plans = arguments.plans.iter().map(|path| read(path));
+    let schemas = arguments.schema.iter().map(|path| read_schema(path));
+    let mut inputs = plans.chain(schemas).collect::<Result<Vec<_>, _>>()?;
+    if let Some(root) = &arguments.config {
+        inputs.extend(read_configuration(root)?);
+    }
+    // These come last, so that none in an artifact takes their place.
+    let usual = Some(Path::new(SETTINGS)).filter(|path| path.exists());
+    if arguments.no_settings {
+        inputs.push(Input::no_settings());
+    } else if let Some(path) = arguments.settings.as_deref().or(usual) {
+        inputs.push(Input::read_settings(
+            &path.to_string_lossy(),
+            bytes_of(path)?,
+        )?);
+    }
+    Ok(inputs)
+}
 
 fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Failure {
     move |error| format!("Cannot read {}: {error}. Check the path.", path.display()).into()
@@ -81,7 +105,7 @@ fn read_folder(root: &Path) -> Result<Input, Failure> {
     )?)
 }
 
-pub fn read_schema(path: &Path) -> Result<Input, Failure> {
+fn read_schema(path: &Path) -> Result<Input, Failure> {
     let wrong = || format!("{}: {}", path.display(), Error::NotASchema).into();
     match read(path) {
         Ok(input) if input.is_supplement() => Ok(input),
@@ -91,7 +115,7 @@ pub fn read_schema(path: &Path) -> Result<Input, Failure> {
 }
 
 /// The `.tf` files of a root module, and of the local modules that it calls.
-pub fn read_configuration(root: &Path) -> Result<Vec<Input>, Failure> {
+fn read_configuration(root: &Path) -> Result<Vec<Input>, Failure> {
     let (mut inputs, mut seen) = (Vec::new(), BTreeSet::new());
     let mut pending = vec![root.to_owned()];
     while let Some(folder) = pending.pop() {

@@ -3,17 +3,16 @@
 mod arguments;
 mod files;
 mod json;
+mod output;
 
-use plansift_core::report::gate;
-use std::io::{BufWriter, ErrorKind, Write, stdout};
+use std::io::Write;
 use std::process::ExitCode;
 
-use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
-use plansift_core::report::{Report, printable, without_commands};
+use plansift_core::report::{gate, printable, without_commands};
 use plansift_core::{Error, Review};
 
-use arguments::{Arguments, Format};
+use arguments::Arguments;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -41,79 +40,70 @@ fn main() -> ExitCode {
             .unwrap_or_else(|_| Err("Stopped by an internal error.".into()))
     });
     result.unwrap_or_else(|failure| {
-        let _ = writeln!(
-            std::io::stderr(),
-            "plansift: {}",
-            without_commands(&printable(&failure.to_string()))
-        );
+        complain(&failure.to_string());
         ExitCode::FAILURE
     })
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let plans = arguments.plans.iter().map(|path| files::read(path));
-    let mut inputs = plans
-        .chain(arguments.schema.iter().map(|path| files::read_schema(path)))
-        .collect::<Result<Vec<_>, _>>()?;
-    if let Some(root) = &arguments.config {
-        inputs.extend(files::read_configuration(root)?);
+    if arguments.man || arguments.completions.is_some() {
+        output::manual(arguments.completions)?;
+        return Ok(ExitCode::SUCCESS);
     }
-    if let Some(word) = arguments
-        .fail_on
-        .iter()
-        .find(|word| gate::needs_earlier_plan(word))
-        && arguments.since.is_none()
-    {
-        return Err(format!("--fail-on {word} needs an earlier plan. Add --since EARLIER.").into());
+    let mut review = Review::open(files::read_all(arguments)?)?;
+    let gate_words = [&arguments.fail_on, review.fail_on()].concat();
+    match &arguments.since {
+        Some(path) => {
+            let earlier = review.open_alike(vec![files::read(path)?]);
+            review.compare_with(&earlier.map_err(|error| format!("--since: {error}"))?);
+        }
+        None => {
+            if let Some(word) = gate_words
+                .iter()
+                .find(|word| gate::needs_earlier_plan(word))
+            {
+                return Err(format!(
+                    "To fail on `{word}` needs an earlier plan. Add --since EARLIER."
+                )
+                .into());
+            }
+        }
     }
-    let mut review = Review::open(inputs)?;
     for option in &arguments.ignore {
         try_list(&mut review, option)?;
     }
-    let mut report = match &arguments.since {
-        Some(path) => {
-            let schemas = arguments.schema.iter().map(|path| files::read_schema(path));
-            let inputs = schemas
-                .chain([files::read(path)])
-                .collect::<Result<_, _>>()?;
-            review.export_since(&Review::open(inputs).map_err(|error| format!("--since: {error}"))?)
-        }
-        None => review.export(),
-    };
-    let passes =
-        arguments.fail_on.is_empty() || gate::trips(&report, &arguments.fail_on).is_empty();
+    let mut report = review.export();
     for url in &arguments.trace {
-        let traces = Some(review.trace(None, url)?).filter(|traces| !traces.is_empty());
-        report.traces.extend(
-            traces.ok_or(
-                "The plan has no Application Gateway to trace through. Leave out --trace.",
-            )?,
-        );
-    }
-    match print(&report, arguments.format) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            return Err(format!("Cannot write the report: {error}.").into());
-        }
-        _ => {}
-    }
-    if !passes {
-        for trip in gate::trips(&report, &arguments.fail_on) {
-            let _ = writeln!(
-                std::io::stderr(),
-                "plansift: gate: {}",
-                without_commands(&printable(&trip))
+        let traces = review.trace(None, url)?;
+        if traces.is_empty() {
+            return Err(
+                "The plan has no Application Gateway to trace through. Leave out --trace.".into(),
             );
         }
-        return Ok(ExitCode::from(3));
+        report.traces.extend(traces);
+    }
+    output::report(&report, arguments)?;
+    let trips = gate::trips(&report, &gate_words);
+    for trip in &trips {
+        complain(&format!("gate: {trip}"));
     }
     let summary = report.summary();
     // The process ends here, and freeing a large report piece by piece takes a while.
     std::mem::forget((review, report));
     Ok(ExitCode::from(match arguments.detailed_exitcode {
+        _ if !trips.is_empty() => 3,
         true if summary.has_errors() => 3,
         true if summary.has_changes() => 2,
         _ => 0,
     }))
+}
+
+fn complain(message: &str) {
+    let _ = writeln!(
+        std::io::stderr(),
+        "plansift: {}",
+        without_commands(&printable(message))
+    );
 }
 
 /// An address can hold `=` in a key, so the option is split where an address ends.
@@ -135,19 +125,4 @@ fn try_list(review: &mut Review, option: &str) -> Result<(), Failure> {
             .map_err(|error| format!("{address}: {error}"))?;
     }
     Ok(())
-}
-
-fn print(report: &Report, format: Format) -> std::io::Result<()> {
-    if let Format::Text = format {
-        let coloured = AutoStream::choice(&stdout()) != ColorChoice::Never;
-        return AutoStream::always(stdout().lock()).write_all(report.to_text(coloured).as_bytes());
-    }
-    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    if let Format::Json = format {
-        json::write(&mut out, report)?;
-        out.write_all(b"\n")?;
-    } else {
-        out.write_all(report.to_markdown().as_bytes())?;
-    }
-    out.flush()
 }

@@ -257,3 +257,81 @@ fn only_the_approved_plan_passes_against_it() {
     assert!(code == 0 && output.starts_with("Since the earlier plan: 0 new, 0 different"));
     assert_eq!(finish(start(&plan("add-site"), &arguments, &[])).0, 3);
 }
+
+fn run_in(folder: &tempfile::TempDir, arguments: &[&str]) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plansift"));
+    command
+        .current_dir(folder)
+        .arg(fixture("estates/cascade/plan.json.gz"))
+        .args(arguments);
+    finish(
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    )
+}
+
+#[test]
+fn settings_come_from_the_working_directory_unless_a_flag_says_otherwise() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text| std::fs::write(folder.path().join(name), text).unwrap();
+    write("plansift.toml", "fail-on = ['data-loss']");
+    write(
+        "lenient",
+        "[[accept]]\naddress = '*'\ncode = 'data-loss'\nreason = 'A sandbox'",
+    );
+    write("wrong", "\nfail = []");
+
+    let (code, output) = run_in(&folder, &[]);
+    assert!(
+        code == 3 && output.contains("`plansift.toml` fail on"),
+        "{output}"
+    );
+    assert_eq!(run_in(&folder, &["--no-settings"]).0, 0);
+    assert_eq!(
+        run_in(
+            &folder,
+            &["--settings", "lenient", "--fail-on", "data-loss"]
+        )
+        .0,
+        0
+    );
+    for (file, cause) in [("wrong", "Line 2"), ("missing", "Cannot read missing")] {
+        let (code, output) = run_in(&folder, &["--settings", file]);
+        assert!(code == 1 && output.contains(cause), "{output}");
+    }
+}
+
+#[test]
+fn one_run_writes_several_formats_even_when_the_gate_trips() {
+    let folder = tempfile::tempdir().unwrap();
+    let formats = ["text", "markdown", "json", "html"];
+    let options = formats.map(|format| format!("--output={format}=review.{format}"));
+    let mut arguments = vec!["--fail-on", "delete", "--markdown-limit", "4000"];
+    arguments.extend(options.iter().map(String::as_str));
+    assert_eq!(run_in(&folder, &arguments).0, 3);
+    for format in formats {
+        let written =
+            std::fs::read_to_string(folder.path().join(format!("review.{format}"))).unwrap();
+        assert_eq!(
+            written,
+            run_in(&folder, &["--format", format, "--markdown-limit", "4000"]).1
+        );
+        assert!(format != "markdown" || written.len() <= 4000);
+    }
+    assert_eq!(run_in(&folder, &["--output", "html=no/such/folder"]).0, 1);
+    assert_eq!(run_in(&folder, &["--markdown-limit", "10"]).0, 1);
+}
+
+#[test]
+fn completions_and_the_man_page_need_no_plan() {
+    for (arguments, flag) in [
+        (&["--completions", "bash"][..], "--fail-on"),
+        (&["--man"], r"\-\-fail\-on"),
+    ] {
+        let (code, output) = finish(start(b"", arguments, &[]));
+        assert!(code == 0 && output.contains(flag), "{output}");
+    }
+}

@@ -79,7 +79,13 @@ pub fn plan() -> String {
             .replace("UNSET", "null")
             .replace("EDIT", if site == 0 { "up" } else { "EDIT" })
     });
-    let unknown = block_types(SITES + 1, &|_, _| r#""id":true"#.to_owned());
+    let unknown = block_types(SITES + 1, &|block, _| {
+        if block.contains("path_rule") {
+            r#""id":true,"path_rule":[{"id":true}]"#.to_owned()
+        } else {
+            r#""id":true"#.to_owned()
+        }
+    });
     let sides = format!(r#""before":{{{before},{FRONTEND}}},"after":{{{after},{FRONTEND}}}"#);
     let change = format!(r#"{{"actions":["update"],{sides},"after_unknown":{{{unknown}}}}}"#);
     let resource = format!(r#"{{"address":"azurerm_application_gateway.it","change":{change}}}"#);

@@ -192,7 +192,11 @@ impl Differ<'_> {
         let key = if place.documents > 0 {
             place.field.key.is_none().then_some("name")
         } else {
-            place.field.key.filter(|_| place.field.kind == Kind::List)
+            place
+                .field
+                .key
+                .as_deref()
+                .filter(|_| place.field.kind == Kind::List)
         };
         place.field.is_ordered() || key.is_some_and(repeats)
     }

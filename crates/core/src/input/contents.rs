@@ -25,6 +25,8 @@ pub(crate) struct Contents {
     pub reports: Vec<(u64, Excerpt)>,
     /// The names and texts of `.tf` files.
     pub configuration: Vec<(String, String)>,
+    /// The same of `plansift.toml` files.
+    pub settings: Vec<(String, String)>,
     /// What was not read, as items of a sentence.
     pub skipped: Vec<String>,
 }
@@ -35,6 +37,7 @@ impl Contents {
             && self.schemas.is_empty()
             && self.reports.is_empty()
             && self.configuration.is_empty()
+            && self.settings.is_empty()
     }
 
     pub(super) fn append(&mut self, other: Self) {
@@ -42,6 +45,7 @@ impl Contents {
         self.schemas.extend(other.schemas);
         self.reports.extend(other.reports);
         self.configuration.extend(other.configuration);
+        self.settings.extend(other.settings);
         self.skipped.extend(other.skipped);
     }
 }

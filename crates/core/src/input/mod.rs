@@ -14,7 +14,7 @@ mod twins;
 
 use std::sync::Arc;
 
-pub(crate) use containers::{passed_over, read_file, read_folder};
+pub(crate) use containers::{decode, passed_over, read_file, read_folder};
 pub(crate) use contents::Contents;
 pub(crate) use nesting::is_within_limits;
 pub(crate) use plan::{Change, Form, LOG_MASK, Plan, UNDECODED, expressions_of, is_configured};
@@ -22,11 +22,23 @@ pub(crate) use twins::without_twins;
 
 use crate::model::Error;
 
-/// Configuration is known by its name, and all else by its content.
+/// Also under the name that a browser gives a second download, such as `plansift (1).toml`.
+fn is_settings(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    name.starts_with("plansift") && name.ends_with(".toml")
+}
+
+/// Configuration and settings are known by their names, and all else by its content.
 pub(crate) fn read_text(name: &str, mut text: String) -> Result<Contents, Error> {
     if hcl::is_configuration(name) {
         return Ok(Contents {
             configuration: vec![(name.to_owned(), text)],
+            ..Contents::default()
+        });
+    }
+    if is_settings(name) {
+        return Ok(Contents {
+            settings: vec![(name.to_owned(), text)],
             ..Contents::default()
         });
     }

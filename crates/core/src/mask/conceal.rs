@@ -11,7 +11,7 @@ use crate::schema::{Field, Kind};
 /// What is masked in one version is masked in all.
 pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
     for version in versions.iter_mut() {
-        Walk::new(Purpose::Mask(&secrets.copies)).apply(version, field);
+        Walk::new(Purpose::Mask(&secrets.copies), &secrets.team).apply(version, field);
     }
     reconcile(versions, field, secrets);
 }

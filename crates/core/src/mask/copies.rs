@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use foldhash::{HashMap, HashSet};
 
+use super::team::TeamRules;
 use super::{looks, shapes};
 use crate::model::value::hash;
 
@@ -65,7 +66,7 @@ impl Copies {
             || secret.contains("://")
             || secret.starts_with(['{', '[', '/'])
             || looks::is_reference(secret)
-            || shapes::find(secret)
+            || shapes::find(secret, &TeamRules::default())
                 .iter()
                 .any(|part| part.len() < secret.len());
         if has_structure {

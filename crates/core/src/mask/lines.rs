@@ -17,7 +17,7 @@ pub(crate) fn masked_lines<'v>(
     text: &'v str,
     secrets: &Secrets,
 ) -> Vec<Value<'v>> {
-    let mut ranges = text::secret_ranges(text, &secrets.copies);
+    let mut ranges = text::secret_ranges(text, &secrets.copies, &secrets.team);
     match hidden_in_document(value, text, secrets) {
         Some(hidden) => ranges.extend(hidden),
         None => ranges.push(0..text.len()),
@@ -45,7 +45,8 @@ fn hidden_in_document(value: &Value, text: &str, secrets: &Secrets) -> Option<Ve
     let Some(mut document) = value.document() else {
         return Some(Vec::new());
     };
-    Walk::new(Purpose::Mask(&secrets.copies)).apply(&mut document.value, Field::plain());
+    Walk::new(Purpose::Mask(&secrets.copies), &secrets.team)
+        .apply(&mut document.value, Field::plain());
     let mut hidden = Vec::new();
     gather_hidden(&document.value, &mut hidden);
     if hidden.len() > MOST_HIDDEN_VALUES {

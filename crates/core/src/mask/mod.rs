@@ -1,7 +1,8 @@
 //! Decides what may be shown. After [`conceal`], every later stage can print whatever is open.
 //!
 //! `sources` says where secrets come from, `names`, `looks` and `shapes` what one looks like, and
-//! `copies` and `text` how a copy is found. The words and shapes are in `data/masking.txt`.
+//! `copies` and `text` how a copy is found. The words and shapes are in `data/masking.txt`,
+//! and `team` adds a team's own.
 
 mod conceal;
 mod copies;
@@ -11,6 +12,7 @@ mod names;
 mod secrets;
 mod shapes;
 mod sources;
+mod team;
 mod text;
 mod versions;
 mod vocabulary;
@@ -19,4 +21,5 @@ pub(crate) use conceal::{conceal, is_public_key};
 pub(crate) use lines::masked_lines;
 pub(crate) use secrets::Secrets;
 pub(crate) use sources::DOCUMENT_LEVELS;
+pub(crate) use team::TeamRules;
 pub(crate) use versions::Versions;

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::copies::Copies;
 use super::sources::{Purpose, Walk};
+use super::team::TeamRules;
 use super::text;
 use crate::input::Plan;
 use crate::model::value::{Secrecy, Value};
@@ -14,22 +15,25 @@ use crate::schema::{Field, Schemas};
 #[derive(Default)]
 pub(crate) struct Secrets {
     pub(super) copies: Copies,
+    pub(super) team: TeamRules,
     /// A number for each instance key that is masked, so that instances can still be told apart.
     masked_keys: HashMap<String, usize>,
 }
 
 impl Secrets {
     /// Reads every value of the plans, so it also refuses those that cannot be read.
-    pub fn gather(plans: &[&Plan], schemas: &Schemas) -> Result<Self, Error> {
+    pub fn gather(plans: &[&Plan], schemas: &Schemas, team: TeamRules) -> Result<Self, Error> {
         let mut copies = Copies::default();
+        let mut walk = Walk::new(Purpose::Collect(&mut copies), &team);
         for plan in plans
             .iter()
             .flat_map(|&plan| [plan].into_iter().chain(plan.json_twin.as_deref()))
         {
-            collect(&mut copies, plan, schemas).map_err(|error| error.in_file(&plan.name))?;
+            collect(&mut walk, plan, schemas).map_err(|error| error.in_file(&plan.name))?;
         }
         let mut secrets = Self {
             copies,
+            team,
             masked_keys: HashMap::default(),
         };
         for change in plans.iter().flat_map(|plan| &plan.changes) {
@@ -49,7 +53,7 @@ impl Secrets {
 
     /// Whether a name, key or message holds a secret or looks as if it did.
     pub fn taint(&self, text: &str) -> bool {
-        !text::secret_ranges(text, &self.copies).is_empty()
+        !text::secret_ranges(text, &self.copies, &self.team).is_empty()
     }
 
     /// The address as it may be shown. A `for_each` key can be a copy of a secret.
@@ -62,11 +66,11 @@ impl Secrets {
     }
 }
 
-fn collect(copies: &mut Copies, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
+fn collect(walk: &mut Walk, plan: &Plan, schemas: &Schemas) -> Result<(), Error> {
     let sources = &plan.sources;
     let declared = plan.value(&sources.root_variables)?;
     for (name, given) in plan.value(&sources.variable_values)?.members() {
-        variable(copies, name, declared.get(name), given.get("value"));
+        variable(walk, name, declared.get(name), given.get("value"));
     }
     for (variables, arguments) in sources
         .modules
@@ -75,9 +79,9 @@ fn collect(copies: &mut Copies, plan: &Plan, schemas: &Schemas) -> Result<(), Er
     {
         let arguments = plan.value(arguments)?;
         for (name, declaration) in plan.value(variables)?.members() {
-            variable(copies, name, declaration, declaration.get("default"));
+            variable(walk, name, declaration, declaration.get("default"));
             variable(
-                copies,
+                walk,
                 name,
                 declaration,
                 arguments.get(name).get("constant_value"),
@@ -85,9 +89,8 @@ fn collect(copies: &mut Copies, plan: &Plan, schemas: &Schemas) -> Result<(), Er
         }
     }
     for provider in plan.value(&sources.providers)?.children() {
-        arguments(copies, provider.get("expressions"));
+        arguments(walk, provider.get("expressions"));
     }
-    let mut walk = Walk::new(Purpose::Collect(copies));
     for output in &sources.sensitive_outputs {
         let mut value = plan.value(output)?;
         value.hide(Secrecy::Secret);
@@ -116,26 +119,26 @@ fn collect(copies: &mut Copies, plan: &Plan, schemas: &Schemas) -> Result<(), Er
 }
 
 /// The constants in a provider's block, and in the blocks inside it.
-fn arguments(copies: &mut Copies, expressions: &Value) {
+fn arguments(walk: &mut Walk, expressions: &Value) {
     for (name, expression) in expressions.members() {
         variable(
-            copies,
+            walk,
             name,
             &Value::default(),
             expression.get("constant_value"),
         );
         for block in expression.items() {
-            arguments(copies, block);
+            arguments(walk, block);
         }
     }
 }
 
-fn variable(copies: &mut Copies, name: &str, declaration: &Value, value: &Value) {
+fn variable(walk: &mut Walk, name: &str, declaration: &Value, value: &Value) {
     let mut value = value.clone();
     if declaration.get("sensitive").is_set() {
         mark_all(&mut value);
     }
-    Walk::new(Purpose::Collect(copies)).apply_named(name, &mut value);
+    walk.apply_named(name, &mut value);
 }
 
 /// Each part of a sensitive variable is a secret of its own.

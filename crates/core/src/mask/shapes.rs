@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 
 use super::looks;
 use super::names::{self, Says};
+use super::team::TeamRules;
 use super::vocabulary::{finder, listed};
 
 /// Shorter than any real token, longer than a word in prose.
@@ -63,7 +64,7 @@ static MARKERS: LazyLock<(AhoCorasick, Vec<Marker>)> = LazyLock::new(|| {
 });
 
 /// Where the secrets in the text stand, such as what follows `AccountKey=`.
-pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+pub(super) fn find(text: &str, team: &TeamRules) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     // Names and ids, which are most of a plan, can hold no shape.
     let is_name_or_id = text.len() < SHORTEST_TOKEN + 3 || text.starts_with("/subscriptions/");
@@ -93,15 +94,35 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
             }
             Marker::Lead => Some(word(after.trim_start_matches(['"', '\''])))
                 .filter(|word| word.len() >= 8 && !looks::is_wordy(word)),
-            Marker::Stem => assigned(text, marker.range()),
+            Marker::Stem => assigned(text, marker.range(), team),
             _ => None,
         };
-        if let Some(part) = part.filter(|part| !part.is_empty() && !looks::is_reference(part)) {
-            let start = part.as_ptr() as usize - text.as_ptr() as usize;
-            found.push(start..start + part.len());
+        found.extend(part.and_then(|part| place_of_secret(part, text)));
+    }
+    // A team's names need hold none of the stems.
+    if !team.names.is_empty() {
+        for name in text
+            .split(|c| !is_in_name(c))
+            .filter(|name| team.masks(name))
+        {
+            let value = assigned(text, place_of(name, text), team);
+            found.extend(value.and_then(|value| place_of_secret(value, text)));
         }
     }
     found
+}
+
+fn place_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
+}
+
+fn place_of_secret(part: &str, text: &str) -> Option<Range<usize>> {
+    (!part.is_empty() && !looks::is_reference(part)).then(|| place_of(part, text))
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_-.".contains(character)
 }
 
 fn head(text: &str, most: usize) -> &str {
@@ -169,14 +190,13 @@ fn url_password<'t>(scheme: &str, rest: &'t str) -> Option<&'t str> {
 }
 
 /// What is assigned to the name around that stem, in a connection string, a script, YAML, JSON or XML.
-fn assigned(text: &str, stem: Range<usize>) -> Option<&str> {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+fn assigned<'t>(text: &'t str, stem: Range<usize>, team: &TeamRules) -> Option<&'t str> {
     let lead = tail(&text[..stem.start], LONGEST_NAME);
     let start = stem.start - (lead.len() - lead.trim_end_matches(is_in_name).len());
     let end = stem.end + until(head(&text[stem.end..], LONGEST_NAME), |c| !is_in_name(c)).len();
     let (before, name, after) = (&text[..start], &text[start..end], &text[end..]);
     let value = after_separator(before, name, after)?.trim_start_matches([' ', '\t', '\\']);
-    let says = names::says(name);
+    let says = team.says(name);
     let value = match value.chars().next()? {
         _ if says == Says::Nothing => return None,
         '|' | '>' if until(&value[1..], |c| c == '\n').trim().len() <= 1 => {

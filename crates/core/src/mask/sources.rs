@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::copies::{Copies, SHORTEST_COPY};
 use super::names::{self, Says, is_in};
+use super::team::TeamRules;
 use super::{looks, shapes, text};
 use crate::model::value::{Format, Revealed, Secrecy, Value};
 use crate::schema::Field;
@@ -61,13 +62,15 @@ impl Named {
 
 pub(super) struct Walk<'w> {
     purpose: Purpose<'w>,
+    team: &'w TeamRules,
     documents_entered: u8,
 }
 
 impl<'w> Walk<'w> {
-    pub fn new(purpose: Purpose<'w>) -> Self {
+    pub fn new(purpose: Purpose<'w>, team: &'w TeamRules) -> Self {
         Self {
             purpose,
+            team,
             documents_entered: 0,
         }
     }
@@ -78,7 +81,7 @@ impl<'w> Walk<'w> {
 
     /// For a value that stands under a name, as a variable's does.
     pub fn apply_named(&mut self, name: &str, value: &mut Value) {
-        self.walk(value, Field::plain(), Named::own(names::says(name)));
+        self.walk(value, Field::plain(), Named::own(self.team.says(name)));
     }
 
     fn walk(&mut self, value: &mut Value, field: &Field, named: Named) {
@@ -104,7 +107,7 @@ impl<'w> Walk<'w> {
     }
 
     fn items(&mut self, list: &mut Value, field: &Field, named: Named) {
-        let secret_pairs = split_pairs(list);
+        let secret_pairs = split_pairs(list, self.team);
         let mut after_flag = Says::Nothing;
         for item in list.items_mut() {
             let flag =
@@ -114,7 +117,7 @@ impl<'w> Walk<'w> {
             } else {
                 after_flag
             };
-            after_flag = flag.map_or(Says::Nothing, names::says);
+            after_flag = flag.map_or(Says::Nothing, |flag| self.team.says(flag));
             if !secret_pairs.is_empty()
                 && is_second_half(item, &secret_pairs)
                 && let Some(value) = item.member_mut("value")
@@ -134,7 +137,7 @@ impl<'w> Walk<'w> {
     }
 
     fn members(&mut self, object: &mut Value, field: &Field, around: Named) {
-        let by_pair = name_of_pair(object);
+        let by_pair = name_of_pair(object, self.team);
         let holds_secrets =
             text_of(object.get("kind")).is_some_and(|kind| is_in("secret-kind", kind));
         let element = field.map_element();
@@ -143,11 +146,11 @@ impl<'w> Walk<'w> {
             if !member.is_set() && !inner.sensitive {
                 continue;
             }
-            let mut named = Named::own(names::says(name));
+            let mut named = Named::own(self.team.says(name));
             if by_pair > named.says && names::is_value_of_pair(name) {
                 named = Named::own(by_pair);
             }
-            if around.says > named.says && inherits(name, field, around) {
+            if around.says > named.says && inherits(name, field, around) && !self.team.shows(name) {
                 named = Named {
                     is_inherited: true,
                     ..Named::own(around.says)
@@ -159,7 +162,7 @@ impl<'w> Walk<'w> {
                 }
             }
             if member.is_object() && is_in("settings-map", name) {
-                cover_settings(member);
+                cover_settings(member, self.team);
             }
             self.walk(member, inner, named);
         }
@@ -176,7 +179,10 @@ impl<'w> Walk<'w> {
                 if secrecy == Secrecy::Secret {
                     copies.add(text);
                 }
-                for part in shapes::find(text).into_iter().map(|range| &text[range]) {
+                for part in shapes::find(text, self.team)
+                    .into_iter()
+                    .map(|range| &text[range])
+                {
                     // In prose, any word can follow "password:".
                     if !looks::is_wordy(part) || part.len() >= SHORTEST_TELLING_VALUE {
                         copies.add(part);
@@ -202,7 +208,7 @@ impl<'w> Walk<'w> {
         if value.is_packed() || (has_lines && text::declares_secret_kind(text)) {
             return Secrecy::Covered;
         }
-        let ranges = text::secret_ranges(text, copies);
+        let ranges = text::secret_ranges(text, copies, self.team);
         if ranges.is_empty() {
             Secrecy::Open
         } else if has_lines && ranges.iter().all(|range| range.len() < text.len()) {
@@ -233,7 +239,7 @@ impl<'w> Walk<'w> {
                 || part
                     .members()
                     .iter()
-                    .any(|(key, _)| !text::secret_ranges(key, copies).is_empty())
+                    .any(|(key, _)| !text::secret_ranges(key, copies, self.team).is_empty())
         });
         let copied = copies.find(text);
         Some(match document.format {
@@ -268,7 +274,7 @@ fn inherits(name: &str, holder: &Field, around: Named) -> bool {
 }
 
 /// What the name in a pair such as `{Name: "DB_PASSWORD", Value: …}` says about its value.
-fn name_of_pair(object: &Value) -> Says {
+fn name_of_pair(object: &Value, team: &TeamRules) -> Says {
     if !object
         .members()
         .iter()
@@ -282,19 +288,18 @@ fn name_of_pair(object: &Value) -> Says {
         .filter(|(name, _)| names::is_name_of_pair(name));
     labels
         .filter_map(|(_, label)| text_of(label))
-        .map(names::says)
+        .map(|label| team.says(label))
         .max()
         .unwrap_or(Says::Nothing)
 }
 
 /// A pair can take two elements: `{name: "env[0].name", value: "TOKEN"}` and `{name: "env[0].value", …}`.
 /// Returns the `env[0]` of those whose name says secret.
-fn split_pairs(list: &Value) -> HashSet<String> {
+fn split_pairs(list: &Value, team: &TeamRules) -> HashSet<String> {
     let mut stems = HashSet::default();
     for item in list.items().iter().filter(|item| item.members().len() <= 4) {
         if let Some(stem) = text_of(item.get("name")).and_then(|name| name.strip_suffix(".name"))
-            && text_of(item.get("value"))
-                .is_some_and(|name| names::says(name) >= Says::LikelySecret)
+            && text_of(item.get("value")).is_some_and(|name| team.says(name) >= Says::LikelySecret)
         {
             stems.insert(stem.to_owned());
         }
@@ -308,9 +313,10 @@ fn is_second_half(item: &Value, stems: &HashSet<String>) -> bool {
         .is_some_and(|stem| stems.contains(stem))
 }
 
-fn cover_settings(map: &mut Value) {
+fn cover_settings(map: &mut Value, team: &TeamRules) {
     for (key, setting) in map.members_mut() {
-        if !is_in("harmless-setting", key) && !text_of(setting).is_some_and(looks::is_reference) {
+        let is_harmless = is_in("harmless-setting", key) || team.shows(key);
+        if !is_harmless && !text_of(setting).is_some_and(looks::is_reference) {
             setting.hide(Secrecy::Covered);
         }
     }

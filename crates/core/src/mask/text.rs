@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::copies::Copies;
 use super::shapes;
+use super::team::TeamRules;
 use super::vocabulary::listed;
 use crate::model::value::Value;
 
@@ -18,14 +19,14 @@ const ENTITIES: [(&str, &str); 7] = [
 ];
 
 /// Where the text holds a secret. The ranges may overlap, and come in no order.
-pub(super) fn secret_ranges(text: &str, copies: &Copies) -> Vec<Range<usize>> {
-    let mut ranges = as_written(text, copies);
+pub(super) fn secret_ranges(text: &str, copies: &Copies, team: &TeamRules) -> Vec<Range<usize>> {
+    let mut ranges = as_written(text, copies, team);
     let has_escapes = |text: &str| memchr::memchr3(b'%', b'\\', b'&', text.as_bytes()).is_some();
     let has_words = text.len() > 24 && memchr::memchr2(b' ', b'\n', text.as_bytes()).is_some();
     if !has_escapes(text) && !has_words {
         return ranges;
     }
-    let holds_secret = |reading: &str| !as_written(reading, copies).is_empty();
+    let holds_secret = |reading: &str| !as_written(reading, copies, team).is_empty();
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let is_escaped_secret =
@@ -53,8 +54,9 @@ pub(super) fn declares_secret_kind(text: &str) -> bool {
     })
 }
 
-fn as_written(text: &str, copies: &Copies) -> Vec<Range<usize>> {
-    let mut ranges = shapes::find(text);
+fn as_written(text: &str, copies: &Copies, team: &TeamRules) -> Vec<Range<usize>> {
+    let mut ranges = shapes::find(text, team);
+    ranges.append(&mut team.find(text));
     ranges.append(&mut copies.find(text));
     ranges
 }

@@ -114,6 +114,14 @@ pub enum Error {
     /// A `.tf` file cannot be read.
     #[error("{0} Check the file with `terraform validate`.")]
     Configuration(String),
+    /// A `plansift.toml` cannot be used.
+    #[error("Line {line}: {cause}. Correct the settings, and try again.")]
+    Settings {
+        /// From 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
     /// An `ignore_changes` list that Terraform would refuse.
     #[error("Terraform refuses this list. {0}")]
     Rules(crate::model::Refusal),

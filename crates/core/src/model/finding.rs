@@ -48,9 +48,23 @@ pub struct Finding {
     /// It was already so before this plan.
     #[serde(skip_serializing_if = "is_default")]
     pub preexisting: bool,
+    /// The reason for which the team's settings accept it. It then trips no gate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
 }
 
 impl Finding {
+    /// The message, after the reason for which it is accepted.
+    pub(crate) fn statement(&self) -> String {
+        match &self.accepted {
+            Some(reason) => format!(
+                "Accepted ({}): {}",
+                super::words::code(reason),
+                self.message
+            ),
+            None => self.message.clone(),
+        }
+    }
     /// Whether it is an error or a warning about what this plan does, and not about what was already so.
     pub(crate) fn could_hurt(&self) -> bool {
         self.severity == Severity::Error

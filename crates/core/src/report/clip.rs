@@ -77,7 +77,7 @@ fn ends(text: &str, first: usize, last: usize) -> String {
 }
 
 /// Each word with the sign that ends it. A very long word comes in pieces.
-fn words(text: &str) -> Vec<&str> {
+pub(super) fn words(text: &str) -> Vec<&str> {
     let mut length = 0;
     let ends_word = |character: char| {
         length += 1;

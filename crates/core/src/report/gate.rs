@@ -1,6 +1,7 @@
 //! What a pipeline refuses to let through.
 
 use super::{Action, Finding, Report, Resource, Severity, Since};
+use crate::model::words::{clipped, code};
 
 const CODES: &str = include_str!("../../data/codes.txt");
 const SEVERITIES: [(&str, Severity); 3] = [
@@ -40,10 +41,36 @@ const ACTIONS: [(&str, &[Action]); 9] = [
 ];
 const SINCE: [&str; 3] = ["new", "different", "gone"];
 
+/// The code of the note that says which settings are in effect. It trips nothing.
+pub(crate) const SETTINGS: &str = "settings";
+
+fn codes() -> impl Iterator<Item = &'static str> {
+    CODES.lines().filter(|line| !line.starts_with('#'))
+}
+
+/// Refuses a word that a gate does not understand, and names the nearest one.
+pub fn check_word(word: &str) -> Result<(), String> {
+    check(word, &mut words(), "finding code, severity or action")
+}
+
+pub(crate) fn check_code(code: &str) -> Result<(), String> {
+    check(code, &mut codes(), "finding code")
+}
+
+fn check(word: &str, known: &mut dyn Iterator<Item = &str>, kind: &str) -> Result<(), String> {
+    let word = clipped(word, 100);
+    match known.min_by_key(|known| strsim::levenshtein(&word, known)) {
+        Some(nearest) if nearest != word => Err(format!(
+            "{} is no {kind}. The nearest is `{nearest}`",
+            code(word)
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// Every word that a gate understands.
 pub fn words() -> impl Iterator<Item = &'static str> {
-    let codes = CODES.lines().filter(|line| !line.starts_with('#'));
-    codes
+    codes()
         .chain(SEVERITIES.map(|it| it.0))
         .chain(ACTIONS.map(|it| it.0))
         .chain(SINCE)
@@ -57,6 +84,9 @@ pub fn needs_earlier_plan(word: &str) -> bool {
 /// A sentence for each thing that trips one of the words. None means that the plans pass.
 pub fn trips(report: &Report, words: &[String]) -> Vec<String> {
     let mut trips = Vec::new();
+    if words.is_empty() {
+        return trips;
+    }
     let asks_about_findings = words
         .iter()
         .any(|word| !needs_earlier_plan(word) && ACTIONS.iter().all(|it| it.0 != word));
@@ -140,6 +170,7 @@ fn by_findings<'f>(
     };
     findings
         .iter()
+        .filter(|it| it.accepted.is_none() && it.code != SETTINGS)
         .filter(trips)
         .map(move |it| format!("{subject}: {} [{}]", it.message, it.code))
 }

@@ -7,18 +7,18 @@ use std::collections::BTreeMap;
 
 use super::inert::{sentence, span, without_commands};
 use super::overview::{Overview, Topic, has_overview};
-use super::{Action, Finding, Report, Resource, Severity, Status, Trace, lines};
+use super::{Action, Finding, Report, Resource, Severity, Status, Trace, gate, lines};
 use crate::model::words::{clipped, count, listed, some_of};
 
-/// GitHub's limit for a comment counts characters; no text has more of those than bytes.
-const LIMIT: usize = 65_536;
 const ROOM_FOR_OMISSIONS: usize = 800;
-const MOST_PLANS: usize = 20;
+/// The plans' totals take at most this part of the room, and so do the names of what-ifs.
+const SHARE_OF_HEAD: usize = 8;
 const MOST_ADDRESSES: usize = 100;
 
 /// Later ranks are dropped first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
+    Settings,
     Error,
     Destruction,
     Finding,
@@ -34,6 +34,7 @@ enum Rank {
 impl Rank {
     fn noun(self) -> &'static str {
         match self {
+            Self::Settings => "note on the settings",
             Self::Error => "error finding",
             Self::Destruction => "deleted or replaced resource",
             Self::Finding => "other finding",
@@ -95,8 +96,8 @@ impl Page {
         std::iter::successors(Some(frame), |&frame| self.frames[frame].parent)
     }
 
-    fn write(&self, mut out: String) -> String {
-        let mut room = (LIMIT - ROOM_FOR_OMISSIONS).saturating_sub(out.len());
+    fn write(&self, mut out: String, limit: usize) -> String {
+        let mut room = (limit - ROOM_FOR_OMISSIONS).saturating_sub(out.len());
         let (mut paid, mut admitted) = (
             vec![false; self.frames.len()],
             vec![false; self.pieces.len()],
@@ -166,9 +167,10 @@ fn short(text: &str) -> String {
     span(&clipped(text, 300))
 }
 
-pub(super) fn render(report: &Report) -> String {
+/// Hosts count characters, and no text has more of those than bytes.
+pub(super) fn render(report: &Report, limit: usize) -> String {
     let (summary, mut page) = (report.summary(), Page::default());
-    let resources = report.noteworthy(&summary);
+    let resources = Vec::from_iter(report.noteworthy(&summary).into_iter().map(|it| it.1));
     let name = |resource: &Resource| {
         let plan = if report.plans.len() > 1 {
             format!("{}: ", short(&resource.plan))
@@ -179,14 +181,14 @@ pub(super) fn render(report: &Report) -> String {
     };
     let overview = has_overview(&summary).then(|| Overview::of(&summary));
     let mut head = match &overview {
-        Some(overview) => verdict(overview, &summary.headline()),
+        Some(overview) => verdict(overview, &summary.headline(), limit / SHARE_OF_HEAD),
         None => format!("## {}\n", sentence(&summary.headline())),
     };
-    if let Some(line) = report.since_line() {
+    if let Some(line) = summary.since_line() {
         head = format!("**{line}.**\n\n{head}");
     }
     let section = page.frame(None, "\n### Since the earlier plan\n\n", "");
-    for (mark, address) in report.news() {
+    for (mark, address) in summary.news() {
         page.add(
             Rank::News,
             section,
@@ -199,11 +201,11 @@ pub(super) fn render(report: &Report) -> String {
         .map(|it| name(it))
         .collect();
     if !tried.is_empty() {
-        head += &format!(
-            "\n> **{}** It applies to {}.\n",
-            Resource::WHAT_IF,
-            some_of(&tried, 3)
-        );
+        let mut names = some_of(&tried, 3);
+        if names.len() > limit / SHARE_OF_HEAD {
+            names = count(tried.len(), "resource");
+        }
+        head += &format!("\n> **{}** It applies to {names}.\n", Resource::WHAT_IF);
     }
 
     let of_plans = report.plans.iter().flat_map(|plan| {
@@ -220,33 +222,23 @@ pub(super) fn render(report: &Report) -> String {
     let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
     findings.sort_by_key(|(_, finding)| finding.severity);
     let section = page.frame(None, "\n### Findings\n\n", "");
-    for (
-        subject,
-        Finding {
-            code,
-            severity,
-            message,
-            cure,
-            ..
-        },
-    ) in findings
-    {
+    for (subject, finding) in findings {
         let text = format!(
             "- **{}** {} in {subject}: {} {}\n",
-            severity.label(),
-            short(code),
-            sentence(&clipped(message, 3000)),
-            sentence(cure)
+            finding.severity.label(),
+            short(&finding.code),
+            sentence(&clipped(
+                &finding.statement(),
+                (limit / SHARE_OF_HEAD).min(3000)
+            )),
+            sentence(&finding.cure)
         );
-        page.add(
-            if *severity == Severity::Error {
-                Rank::Error
-            } else {
-                Rank::Finding
-            },
-            section,
-            text,
-        );
+        let rank = match finding.severity {
+            _ if finding.code == gate::SETTINGS => Rank::Settings,
+            Severity::Error => Rank::Error,
+            _ => Rank::Finding,
+        };
+        page.add(rank, section, text);
     }
 
     if let Some(overview) = &overview {
@@ -317,29 +309,32 @@ pub(super) fn render(report: &Report) -> String {
             );
         }
     }
-    page.write(without_commands(&head).into_owned())
+    page.write(without_commands(&head).into_owned(), limit)
 }
 
-fn verdict(overview: &Overview, headline: &str) -> String {
+fn verdict(overview: &Overview, headline: &str, room_for_plans: usize) -> String {
     let mut head = format!("## {}\n\n", sentence(&overview.title));
     if headline != overview.title {
         head += &format!("{}.\n\n", sentence(headline));
     }
-    for plan in overview.plans.iter().take(MOST_PLANS) {
+    let mut totals = String::new();
+    for (listed, plan) in overview.plans.iter().enumerate() {
         let name = if overview.plans.len() > 1 {
             format!("{}: ", short(&plan.name))
         } else {
             String::new()
         };
-        head += &format!("- {name}{}\n", sentence(&plan.sentence()));
+        let line = format!("- {name}{}\n", sentence(&plan.sentence()));
+        if totals.len() + line.len() > room_for_plans {
+            totals += &format!(
+                "- And {}.\n",
+                count(overview.plans.len() - listed, "more plan")
+            );
+            break;
+        }
+        totals += &line;
     }
-    if overview.plans.len() > MOST_PLANS {
-        head += &format!(
-            "- And {}.\n",
-            count(overview.plans.len() - MOST_PLANS, "more plan")
-        );
-    }
-    head
+    head + &totals
 }
 
 fn story(page: &mut Page, overview: &Overview) {

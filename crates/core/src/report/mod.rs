@@ -1,4 +1,4 @@
-//! The masked result of a review, and its JSON, text and Markdown forms.
+//! The masked result of a review, and its JSON, text, Markdown and HTML forms.
 
 pub(crate) mod build;
 mod clip;
@@ -7,6 +7,7 @@ mod counts;
 pub mod gate;
 mod gist;
 mod headline;
+mod html;
 mod inert;
 mod lines;
 mod markdown;
@@ -16,6 +17,7 @@ pub(crate) mod offer;
 #[allow(missing_docs, reason = "for the page only")]
 pub mod overview;
 mod resource;
+pub(crate) mod rows;
 mod summary;
 mod text;
 pub(crate) mod whole;
@@ -37,6 +39,9 @@ pub use crate::model::{
     RouteChange, Routes, Severity, Shape, Site, Status, Stop, Suggestion, Trace, Verdict, Way,
 };
 use std::collections::BTreeMap;
+
+/// The fewest bytes that hold the verdict, and say what was left out.
+pub const SHORTEST_MARKDOWN: usize = 4_000;
 
 const VERSION: u64 = 1;
 /// Two levels of JSON for each of a value's, with room for a document inside a string.
@@ -113,12 +118,13 @@ impl Report {
         Summary {
             plans: self.plans.clone(),
             entries: entries.collect(),
+            gone: self.gone.clone(),
             moves: self.moves.clone(),
         }
     }
 
-    /// What is worth printing, in the order of the overview.
-    fn noteworthy(&self, summary: &Summary) -> Vec<&Resource> {
+    /// What is worth printing, with its number, in the order of the overview.
+    fn noteworthy(&self, summary: &Summary) -> Vec<(usize, &Resource)> {
         let all: Vec<&Resource> = self.all().collect();
         let mut order = summary.by_attention();
         order
@@ -127,40 +133,7 @@ impl Report {
             let entry = &summary.entries[index];
             (!entry.could_hurt(), overview::Topic::of(entry))
         });
-        order.into_iter().map(|index| all[index]).collect()
-    }
-
-    /// Such as "2 new, 1 different, 41 as before, 1 gone".
-    fn since_line(&self) -> Option<String> {
-        let gone = self.gone.as_ref()?.len();
-        let tally = |since: Since| {
-            format!(
-                "{} {}",
-                self.all().filter(|it| it.since == Some(since)).count(),
-                since.label()
-            )
-        };
-        let marks = [Since::New, Since::Different, Since::Same].map(tally);
-        Some(format!(
-            "Since the earlier plan: {}, {gone} gone",
-            marks.join(", ")
-        ))
-    }
-
-    /// What is not as before, each with its address.
-    fn news(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let marked = self.all().filter_map(|it| {
-            Some((
-                it.since.filter(|since| *since != Since::Same)?.label(),
-                &*it.address,
-            ))
-        });
-        marked.chain(
-            self.gone
-                .iter()
-                .flatten()
-                .map(|address| ("gone", &**address)),
-        )
+        order.into_iter().map(|index| (index, all[index])).collect()
     }
 
     /// The addresses that share the resource's edit, its own among them.
@@ -188,7 +161,17 @@ impl Report {
 
     /// For a pull request. It fits GitHub's limit of 65,536 characters.
     pub fn to_markdown(&self) -> String {
-        markdown::render(self)
+        self.to_markdown_within(65_536)
+    }
+
+    /// For a comment of at most that many bytes, taken to be at least [`SHORTEST_MARKDOWN`].
+    pub fn to_markdown_within(&self, bytes: usize) -> String {
+        markdown::render(self, bytes.max(SHORTEST_MARKDOWN))
+    }
+
+    /// One page with no script and no request, for an artifact or a mail.
+    pub fn to_html(&self) -> String {
+        html::render(self)
     }
 }
 

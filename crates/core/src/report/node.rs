@@ -182,19 +182,11 @@ impl Node {
         .collect()
     }
 
-    /// Whether its own name or values hold that lower-case text, in any letter case.
+    /// Whether its own name or values hold that lower-case text, in any letter case. So does `name = value`.
     pub fn mentions(&self, text: &str) -> bool {
-        let values = [&self.before, &self.after]
-            .into_iter()
-            .flatten()
-            .filter_map(|value| match value {
-                Shown::Text(text) | Shown::Literal(text) => Some(text),
-                _ => None,
-            });
-        [&self.name]
-            .into_iter()
-            .chain(values)
-            .any(|own| own.to_lowercase().contains(text))
+        let readings = super::rows::readings(text);
+        let is_in = |row: &String| readings.iter().any(|reading| row.contains(reading));
+        is_in(&self.name.to_lowercase()) || super::rows::spellings(self).iter().any(is_in)
     }
 
     /// Whether this node, or any inside it, passes the test.

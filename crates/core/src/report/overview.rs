@@ -219,7 +219,7 @@ fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
         let entry = &summary.entries[index];
         let mut add = |topic, point| topics.entry(topic).or_default().push(point);
         for alarm in entry.alarms.iter().filter(|alarm| alarm.could_hurt()) {
-            let (text, block) = (alarm.message.clone(), alarm.blocks.first().cloned());
+            let (text, block) = (alarm.statement(), alarm.blocks.first().cloned());
             add(
                 Topic::Hurts,
                 Point {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Counts, Finding, Move, Resource, Severity, Verdict, gist};
+use super::{Action, Counts, Finding, Move, Resource, Severity, Since, Verdict, gist};
 use crate::model::address;
 use crate::model::words::count;
 
@@ -47,6 +47,9 @@ pub struct Entry {
     pub what_if: bool,
     /// Whether something in it really changed outside Terraform.
     pub drifted: bool,
+    /// Its change against an earlier plan, if one was given.
+    #[serde(default)]
+    pub since: Option<Since>,
     /// Its errors and warnings.
     #[doc(hidden)]
     #[serde(default)]
@@ -82,6 +85,7 @@ impl Entry {
             warnings: 0,
             what_if: resource.ignoring.what_if.is_some(),
             drifted: resource.drift.iter().any(|node| node.status.is_real()),
+            since: resource.since,
             alarms: resource.findings.clone(),
             group: resource.group,
             first_causes: resource.first_causes.clone(),
@@ -149,6 +153,8 @@ pub struct Summary {
     pub plans: Vec<PlanInfo>,
     /// In the order of the plans.
     pub entries: Vec<Entry>,
+    /// The addresses whose changes an earlier plan had, if one was given.
+    pub gone: Option<Vec<String>>,
     pub(crate) moves: Vec<Move>,
 }
 
@@ -187,6 +193,38 @@ impl Summary {
     /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
         self.entries.iter().any(|entry| entry.errors > 0)
+    }
+
+    /// Such as "Since the earlier plan: 2 new, 1 different, 41 as before, 1 gone".
+    #[doc(hidden)]
+    pub fn since_line(&self) -> Option<String> {
+        let gone = self.gone.as_ref()?.len();
+        let tally = |since: Since| {
+            let marked = self.entries.iter().filter(|it| it.since == Some(since));
+            format!("{} {}", marked.count(), since.label())
+        };
+        let marks = [Since::New, Since::Different, Since::Same].map(tally);
+        Some(format!(
+            "Since the earlier plan: {}, {gone} gone",
+            marks.join(", ")
+        ))
+    }
+
+    /// What is not as before, each with its address.
+    pub(super) fn news(&self) -> Vec<(&'static str, &str)> {
+        let mut news = Vec::new();
+        for entry in &self.entries {
+            if let Some(since) = entry.since.filter(|since| *since != Since::Same) {
+                news.push((since.label(), &*entry.address));
+            }
+        }
+        news.extend(
+            self.gone
+                .iter()
+                .flatten()
+                .map(|address| ("gone", &**address)),
+        );
+        news
     }
 
     /// An entry's address, with its plan if there are several.

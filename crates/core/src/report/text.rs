@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use super::overview::{Overview, Topic, has_overview};
-use super::{Action, Finding, Report, Resource, Routes, Severity, Status, Trace, lines, printable};
+use super::{
+    Action, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines, printable,
+};
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -33,7 +35,7 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
         },
         report.summary(),
     );
-    terminal.since(report);
+    terminal.since(&summary);
     let overview = has_overview(&summary).then(|| Overview::of(&summary));
     if let Some(overview) = &overview {
         terminal.verdict(overview, &summary.headline());
@@ -48,7 +50,7 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
             terminal.finding(finding);
         }
     }
-    for resource in report.noteworthy(&summary) {
+    for (_, resource) in report.noteworthy(&summary) {
         if !report.is_told_by_group(resource) {
             terminal.resource(resource, report.plans.len() > 1);
             terminal.group(report.group_of(resource), resource);
@@ -61,7 +63,7 @@ pub(super) fn render(report: &Report, coloured: bool) -> String {
     if let Some(overview) = &overview {
         terminal.story(overview);
         terminal.out.push('\n');
-        terminal.since(report);
+        terminal.since(&summary);
         terminal.verdict(overview, &summary.headline());
     }
     terminal.out
@@ -86,10 +88,10 @@ impl Terminal {
         self.line(1, &[(BOLD, title)]);
     }
 
-    fn since(&mut self, report: &Report) {
-        if let Some(line) = report.since_line() {
+    fn since(&mut self, summary: &Summary) {
+        if let Some(line) = summary.since_line() {
             self.line(0, &[(BOLD, &line)]);
-            for (mark, address) in report.news() {
+            for (mark, address) in summary.news() {
                 self.line(1, &[(DIM, &format!("{mark:<10}")), ("", address)]);
             }
         }
@@ -163,7 +165,7 @@ impl Terminal {
             &[
                 (style, finding.severity.label()),
                 (DIM, &format!(" [{}] ", finding.code)),
-                ("", &finding.message),
+                ("", &finding.statement()),
             ],
         );
         self.line(2, &[(DIM, &finding.cure)]);

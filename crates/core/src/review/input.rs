@@ -1,5 +1,6 @@
 //! One file or folder, read.
 
+use super::settings::Settings;
 use crate::ignore::TfFile;
 use crate::input::{self, Contents, Plan};
 use crate::model::words::code;
@@ -7,18 +8,20 @@ use crate::model::{Error, MAX_BYTES};
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
 
-/// What a file holds: plans, a saved report, a provider schema or configuration.
+/// What a file holds: plans, a saved report, a provider schema, configuration or settings.
 #[derive(Default)]
 pub struct Input {
     pub(super) plans: Vec<Plan>,
     pub(super) reports: Vec<Report>,
     pub(super) schemas: Vec<Table>,
     pub(super) files: Vec<TfFile>,
+    pub(super) settings: Option<Settings>,
 }
 
 impl Input {
     /// Reads a binary plan, a zip or gzip archive, or text in UTF-8 or in UTF-16 with a byte order
-    /// mark. Configuration is known by its name, whose folders say which module it is in.
+    /// mark. Configuration is known by its name, whose folders say which module it is in, and
+    /// so is `plansift.toml`.
     pub fn read(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::TooLarge.in_file(name));
@@ -29,6 +32,22 @@ impl Input {
     /// As [`Input::read`], for text that is already decoded and known to be within [`MAX_BYTES`].
     pub fn read_text(name: &str, text: String) -> Result<Self, Error> {
         Self::of(input::read_text(name, text).map_err(|error| error.in_file(name))?)
+    }
+
+    /// Reads settings from a file of any name. Of several, those given last are used.
+    pub fn read_settings(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        Ok(Self {
+            settings: Some(Settings::read(name, &input::decode(bytes))?),
+            ..Self::default()
+        })
+    }
+
+    /// Puts aside the settings of the inputs before it.
+    pub fn no_settings() -> Self {
+        Self {
+            settings: Some(Settings::default()),
+            ..Self::default()
+        }
     }
 
     /// Reads the files of a folder, each with its path. Those that are of no use are skipped.
@@ -42,6 +61,7 @@ impl Input {
             schemas,
             reports,
             configuration,
+            mut settings,
             mut skipped,
         } = contents;
         let mut input = Self {
@@ -69,6 +89,12 @@ impl Input {
                 ),
             }
         }
+        // In a folder, the file nearest the top counts.
+        settings.sort_by_key(|(name, _)| name.matches(['/', '\\']).count());
+        if let Some(((name, text), others)) = settings.split_first() {
+            input.settings = Some(Settings::read(name, text)?);
+            skipped.extend(others.iter().map(|(name, _)| code(name)));
+        }
         if let Some(first) = input.plans.first_mut() {
             first.skipped.extend(skipped);
         }
@@ -85,15 +111,15 @@ impl Input {
         input::passed_over(path).is_some()
     }
 
-    /// Whether it only goes with a plan, as configuration and schemas do.
+    /// Whether it only goes with a plan, as configuration, schemas and settings do.
     pub fn is_supplement(&self) -> bool {
         self.plans.is_empty() && self.reports.is_empty()
     }
 
-    /// How many `.tf` files and schemas it holds.
+    /// How many `.tf` files, schemas and files of settings it holds.
     #[doc(hidden)]
     pub fn supplements(&self) -> usize {
-        self.files.len() + self.schemas.len()
+        self.files.len() + self.schemas.len() + usize::from(self.settings.is_some())
     }
 
     /// The folders of the local modules that it calls.
@@ -111,6 +137,7 @@ impl Input {
             all.reports.extend(input.reports);
             all.schemas.extend(input.schemas);
             all.files.extend(input.files);
+            all.settings = input.settings.or(all.settings);
         }
         all.plans = input::without_twins(all.plans);
         all

@@ -3,6 +3,7 @@
 mod input;
 mod plans;
 mod search;
+mod settings;
 mod since;
 mod survey;
 
@@ -13,8 +14,9 @@ pub use input::Input;
 use crate::analyses::{self, Facts, Request};
 use crate::diff::Detail;
 use crate::model::Error;
-use crate::report::{Entry, Node, Report, Resource, Summary, Trace, build, whole};
+use crate::report::{Action, Entry, Node, Report, Resource, Since, Summary, Trace, build, whole};
 use plans::{Plans, no_such};
+use settings::Settings;
 use std::hash::{BuildHasher, Hash, Hasher};
 use survey::Survey;
 
@@ -42,6 +44,9 @@ struct FirstPass {
 /// Open plans, or a saved report. Resources and outputs are numbered as in the [`Summary`].
 pub struct Review {
     source: Source,
+    settings: Settings,
+    comparison: Option<since::Comparison>,
+    search_index: RefCell<search::Index>,
     first_pass: OnceCell<FirstPass>,
     survey: OnceCell<Survey>,
     summary: OnceCell<Summary>,
@@ -50,9 +55,10 @@ pub struct Review {
 }
 
 impl Review {
-    /// Opens plans with any `.tf` files and schemas that go with them, or one saved report.
+    /// Opens plans with any `.tf` files, schemas and settings that go with them, or one saved report.
     pub fn open(inputs: Vec<Input>) -> Result<Self, Error> {
         let mut all = Input::merged(inputs);
+        let settings = all.settings.take().unwrap_or_default();
         let source = match (
             all.reports.pop(),
             all.reports.is_empty(),
@@ -62,13 +68,16 @@ impl Review {
             (Some(_), ..) => return Err(Error::ReportNotAlone),
             (None, _, true) => {
                 return Err(Error::NotAPlan(
-                    "configuration or a schema, which can only go with a plan",
+                    "configuration, settings or a schema, which can only go with a plan",
                 ));
             }
-            (None, _, false) => Source::Plans(Box::new(Plans::open(all)?)),
+            (None, _, false) => Source::Plans(Box::new(Plans::open(all, &settings)?)),
         };
         Ok(Self {
             source,
+            settings,
+            comparison: None,
+            search_index: RefCell::default(),
             first_pass: OnceCell::new(),
             survey: OnceCell::new(),
             summary: OnceCell::new(),
@@ -76,7 +85,7 @@ impl Review {
         })
     }
 
-    /// Adds `.tf` files and schemas to the open plans.
+    /// Adds `.tf` files, schemas and settings to the open plans.
     pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
         let Source::Plans(plans) = &mut self.source else {
             return Err(Error::NeedsPlan);
@@ -85,7 +94,17 @@ impl Review {
         self.survey.take();
         self.summary.take();
         self.ready.take();
-        plans.supplement(Input::merged(inputs))
+        self.search_index.take();
+        let mut input = Input::merged(inputs);
+        if let Some(settings) = input.settings.take() {
+            self.settings = settings;
+        }
+        plans.supplement(input, &self.settings)?;
+        // More may be masked now.
+        for address in self.comparison.iter_mut().flat_map(|it| &mut it.gone) {
+            *address = plans.secrets.safe_address(address);
+        }
+        Ok(())
     }
 
     /// Whether this is a saved report, which cannot answer what needs the plan's values.
@@ -133,11 +152,16 @@ impl Review {
             Source::Plans(plans) => {
                 let survey = self.survey(plans);
                 let entries = self.first_pass(plans).entries.iter().enumerate();
+                let completed = |(index, entry): (usize, &Entry)| {
+                    let mut entry = survey.amended_entry(index, entry.clone());
+                    self.settings.accept(&entry.address, &mut entry.alarms);
+                    entry.since = self.mark(index);
+                    entry
+                };
                 Summary {
                     plans: survey.plans.clone(),
-                    entries: entries
-                        .map(|(index, entry)| survey.amended_entry(index, entry.clone()))
-                        .collect(),
+                    entries: entries.map(completed).collect(),
+                    gone: self.gone(),
                     moves: survey.moves.clone(),
                 }
             }
@@ -168,7 +192,7 @@ impl Review {
 
     fn survey(&self, plans: &Plans) -> &Survey {
         self.survey
-            .get_or_init(|| Survey::of(plans, &self.first_pass(plans).facts))
+            .get_or_init(|| Survey::of(plans, &self.first_pass(plans).facts, &self.settings))
     }
 
     /// The numbers of the resources with that address: one, unless plans or deposed objects share it.
@@ -198,7 +222,7 @@ impl Review {
                     Some((ready, resource)) if ready == index => resource,
                     _ => plans.analysed(index, Detail::Full)?.0,
                 };
-                Ok(survey.amended(index, resource))
+                Ok(self.completed(index, resource, survey))
             }
         }
     }
@@ -251,20 +275,34 @@ impl Review {
         Ok(())
     }
 
-    /// The numbers of the resources whose address, names or unmasked values hold the text, in any letter case.
+    /// The numbers of the resources whose address, action, names or unmasked values hold the text, in any letter case.
     pub fn search(&self, text: &str) -> Vec<usize> {
-        let query = search::Query::new(text);
+        while self.prepare_search() {}
+        let (query, index) = (search::Query::new(text), self.search_index.borrow());
+        let entries = self.summary().entries.iter().enumerate();
+        let found = entries.filter(|(number, entry)| query.finds(entry, index.rows(*number)));
+        found.map(|(number, _)| number).collect()
+    }
+
+    /// Does a little of what the first search would have to do, and says whether there is more.
+    #[doc(hidden)]
+    pub fn prepare_search(&self) -> bool {
+        let mut index = self.search_index.borrow_mut();
+        let next = index.len();
         match &self.source {
-            Source::Saved(report) => report
-                .all()
-                .enumerate()
-                .filter(|(_, it)| query.finds_in_resource(it))
-                .map(|(index, _)| index)
-                .collect(),
-            Source::Plans(plans) => (0..plans.len())
-                .filter(|&index| query.finds_in_plan(plans, index))
-                .collect(),
+            Source::Saved(report) => match report.all().nth(next) {
+                Some(resource) => index.push(&resource.diff, &resource.drift),
+                None => return false,
+            },
+            Source::Plans(plans) if next == plans.len() => return false,
+            Source::Plans(plans) => {
+                let trees = plans
+                    .as_saved(next, |subject| analyses::trees(&subject))
+                    .unwrap_or_default();
+                index.push(&build::nodes(trees.diff), &build::nodes(trees.drift));
+            }
         }
+        true
     }
 
     /// A URL's way through one gateway, or through every gateway.
@@ -285,34 +323,82 @@ impl Review {
         Ok(traces)
     }
 
-    /// As [`Review::export`], with each change marked against an earlier review.
-    pub fn export_since(&self, earlier: &Self) -> Report {
-        let (mut report, old_report) = (self.export(), earlier.export());
-        let (marks, gone) = since::compare(&self.compared(&report), &earlier.compared(&old_report));
-        let all = report.resources.iter_mut().chain(&mut report.outputs);
-        for (resource, mark) in all.zip(marks) {
-            resource.since = mark;
+    /// Marks each change as new, different or the same, here and in every export. The marks
+    /// are those of the plans as they were saved, whatever list is being tried.
+    pub fn compare_with(&mut self, earlier: &Self) {
+        let mut comparison = since::compare(&self.changes(), &earlier.changes());
+        if let Source::Plans(plans) = &self.source {
+            // A key in the earlier plan may be a copy of a secret that only this one marks.
+            for address in &mut comparison.gone {
+                *address = plans.secrets.safe_address(address);
+            }
         }
-        report.gone = Some(gone);
-        report
+        if let Source::Saved(report) = &mut self.source {
+            let all = report.resources.iter_mut().chain(&mut report.outputs);
+            for (index, resource) in all.enumerate() {
+                resource.since = comparison.marks.get(&index).copied();
+            }
+            report.gone = Some(comparison.gone.clone());
+        }
+        self.comparison = Some(comparison);
+        self.summary.take();
     }
 
-    fn compared<'r>(&self, report: &'r Report) -> since::Compared<'r> {
-        let digests = match &self.source {
-            Source::Saved(report) => vec![None; report.all().count()],
-            Source::Plans(plans) => {
-                // A report has the outputs of all plans after the resources.
-                let mut order = Vec::from_iter(0..plans.len());
-                order.sort_by_key(|&index| plans.change(index).1.output.is_some());
-                let digest = |index: usize| {
-                    let (plan, change) = plans.change(index);
-                    let is_whole = !plan.has_partial_values() && !plan.has_lost_text(change);
-                    is_whole.then(|| self.first_pass(plans).facts[index].edit)
-                };
-                order.into_iter().map(digest).collect()
+    /// Opens other plans with this review's schemas and settings, so that they can be compared with it.
+    pub fn open_alike(&self, inputs: Vec<Input>) -> Result<Self, Error> {
+        let mut all = Input::merged(inputs);
+        if let Source::Plans(plans) = &self.source {
+            all.schemas.extend(plans.schemas.supplied().iter().cloned());
+        }
+        all.settings = Some(self.settings.clone());
+        Self::open(vec![all])
+    }
+
+    /// The words of the gate that the settings ask for.
+    #[doc(hidden)]
+    pub fn fail_on(&self) -> &[String] {
+        &self.settings.fail_on
+    }
+
+    fn changes(&self) -> since::Changes<'_> {
+        match &self.source {
+            Source::Saved(report) => {
+                let all = report.all().enumerate();
+                let changed = all.filter(|(_, it)| it.action != Action::NoOp);
+                let changed = changed.map(|(index, resource)| since::Changed {
+                    index,
+                    resource: resource.clone(),
+                    digest: None,
+                });
+                since::Changes {
+                    plans: report.plans.iter().map(|plan| &*plan.name).collect(),
+                    changed: changed.collect(),
+                }
             }
-        };
-        since::Compared { report, digests }
+            Source::Plans(plans) => since::Changes {
+                plans: plans.contexts().map(|it| &*it.plan.name).collect(),
+                changed: (0..plans.len())
+                    .filter_map(|index| plans.changed(index))
+                    .collect(),
+            },
+        }
+    }
+
+    /// Adds what the whole plan, the settings and an earlier plan say of the resource.
+    fn completed(&self, index: usize, resource: Resource, survey: &Survey) -> Resource {
+        let mut resource = survey.amended(index, resource);
+        self.settings
+            .accept(&resource.address, &mut resource.findings);
+        resource.since = self.mark(index);
+        resource
+    }
+
+    fn mark(&self, index: usize) -> Option<Since> {
+        self.comparison.as_ref()?.marks.get(&index).copied()
+    }
+
+    fn gone(&self) -> Option<Vec<String>> {
+        Some(self.comparison.as_ref()?.gone.clone())
     }
 
     /// The whole review, masked, to be saved or printed.
@@ -329,7 +415,7 @@ impl Review {
             (resource, facts)
         };
         let (resources, facts): (Vec<Resource>, Vec<Facts>) = (0..plans.len()).map(look_at).unzip();
-        let survey = Survey::of(plans, &facts);
+        let survey = Survey::of(plans, &facts, &self.settings);
         let mut report = Report::new(survey.plans.clone());
         for (index, resource) in resources.into_iter().enumerate() {
             let is_output = plans.change(index).1.output.is_some();
@@ -338,10 +424,11 @@ impl Review {
             } else {
                 &mut report.resources
             }
-            .push(survey.amended(index, resource));
+            .push(self.completed(index, resource, &survey));
         }
         report.totals = whole::totals(report.resources.iter().map(|resource| resource.action));
         (report.moves, report.groups) = (survey.moves, survey.groups);
+        report.gone = self.gone();
         report
     }
 }

@@ -1,17 +1,20 @@
 //! The open plans, with all that was given alongside them.
 
 use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::input::Input;
+use super::settings::Settings;
+use super::since::Changed;
 use crate::analyses::{self, Conclusions, Context, Facts, GATEWAY, Subject};
 use crate::diff::Detail;
 use crate::ignore::{Configuration, InForce, Rules, Trial};
 use crate::input::{Change, Plan};
 use crate::mask::{Secrets, Versions};
-use crate::model::{Action, Error, Trees, Verdict};
+use crate::model::{Action, Error, Trees, Verdict, digest};
 use crate::report::{Entry, Resource, build};
 use crate::schema::{Schemas, tables};
 
@@ -38,7 +41,7 @@ pub(super) struct Plans {
 }
 
 impl Plans {
-    pub fn open(mut input: Input) -> Result<Self, Error> {
+    pub fn open(mut input: Input, settings: &Settings) -> Result<Self, Error> {
         if !tables::are_complete() {
             return Err(Error::NoTables);
         }
@@ -64,7 +67,7 @@ impl Plans {
             ..Self::default()
         };
         open.add(input);
-        open.gather_secrets()?;
+        open.gather_secrets(settings)?;
         Ok(open)
     }
 
@@ -76,20 +79,23 @@ impl Plans {
     }
 
     /// Also refuses a plan with a value that cannot be read.
-    fn gather_secrets(&mut self) -> Result<(), Error> {
+    fn gather_secrets(&mut self, settings: &Settings) -> Result<(), Error> {
         self.last_read.take();
+        self.schemas.describe(settings.types.clone());
         self.secrets = Secrets::gather(
             &Vec::from_iter(self.plans.iter().map(Arc::as_ref)),
             &self.schemas,
+            settings.masking.clone(),
         )?;
         Ok(())
     }
 
-    pub fn supplement(&mut self, input: Input) -> Result<(), Error> {
-        let has_schemas = !input.schemas.is_empty();
+    pub fn supplement(&mut self, input: Input, settings: &Settings) -> Result<(), Error> {
+        let is_only_configuration =
+            !input.files.is_empty() && input.schemas.is_empty() && settings.file.is_none();
         self.add(input);
-        if has_schemas {
-            self.gather_secrets()?;
+        if !is_only_configuration {
+            self.gather_secrets(settings)?;
         }
         Ok(())
     }
@@ -133,6 +139,44 @@ impl Plans {
                 detail,
                 ask,
             )
+        })
+    }
+
+    /// Asks about the resource as its plan has it. The one last read stays at hand.
+    pub fn as_saved<T>(&self, index: usize, ask: impl FnOnce(Subject) -> T) -> Result<T, Error> {
+        let (plan, change) = self.change(index);
+        let kept = self.read(index)?;
+        let (context, versions) = (self.context(plan), kept.borrow_dependent());
+        Ok(analyses::with_subject(
+            context,
+            change,
+            versions,
+            None,
+            Detail::Full,
+            ask,
+        ))
+    }
+
+    /// The resource for a comparison with another plan, unless it stays as it is.
+    pub fn changed(&self, index: usize) -> Option<Changed> {
+        let (plan, change) = self.change(index);
+        if change.shown_action() == Action::NoOp {
+            return None;
+        }
+        let (resource, digest) = match self.as_saved(index, conclude) {
+            Ok((conclusions, trees)) => {
+                let (resource, facts) = built(plan, conclusions, trees);
+                let is_whole = !plan.has_partial_values() && !plan.has_lost_text(change);
+                let mut hasher = digest::hasher();
+                (&change.address, &change.previous_address, facts.edit).hash(&mut hasher);
+                (resource, is_whole.then(|| hasher.finish()))
+            }
+            Err(_) => (self.resource(index, Detail::Full).0, None),
+        };
+        Some(Changed {
+            index,
+            resource,
+            digest,
         })
     }
 
@@ -199,10 +243,7 @@ impl Plans {
     }
 
     pub fn analysed(&self, index: usize, detail: Detail) -> Result<(Resource, Facts), Error> {
-        let (conclusions, trees) = self.analyse(index, detail, |subject| {
-            let trees = analyses::trees(&subject);
-            (analyses::of_resource(&subject, &trees), trees)
-        })?;
+        let (conclusions, trees) = self.analyse(index, detail, conclude)?;
         Ok(built(self.change(index).0, conclusions, trees))
     }
 
@@ -260,6 +301,11 @@ impl Plans {
 
 pub(super) fn no_such(index: usize) -> Error {
     Error::NoSuchResource(format!("number {index}"))
+}
+
+fn conclude(subject: Subject) -> (Conclusions, Trees) {
+    let trees = analyses::trees(&subject);
+    (analyses::of_resource(&subject, &trees), trees)
 }
 
 fn built(plan: &Plan, mut conclusions: Conclusions, trees: Trees) -> (Resource, Facts) {

@@ -1,81 +1,68 @@
-//! Finds resources by what may be shown of them, so a search never confirms a secret.
+//! Finds resources by their masked rows, so a search never confirms a secret.
 
-use aho_corasick::AhoCorasick;
+use foldhash::HashSet;
+use memchr::memmem::Finder;
 
-use super::plans::Plans;
-use crate::mask::{self, Secrets, Versions};
-use crate::model::value::Value;
-use crate::report::Resource;
+use crate::report::{Entry, Node, rows};
+
+/// A shorter word is part of too many actions.
+const SHORTEST_ACTION: usize = 4;
+
+/// The rows of each resource so far, as one text.
+#[derive(Default)]
+pub(super) struct Index {
+    texts: Vec<Box<str>>,
+}
+
+impl Index {
+    pub fn len(&self) -> usize {
+        self.texts.len()
+    }
+
+    pub fn push(&mut self, diff: &[Node], drift: &[Node]) {
+        let mut distinct = HashSet::default();
+        gather(diff, &mut distinct);
+        gather(drift, &mut distinct);
+        // Nobody can type this separator, so no match spans two rows.
+        self.texts.push(Vec::from_iter(distinct).join("\0").into());
+    }
+
+    pub fn rows(&self, resource: usize) -> &str {
+        &self.texts[resource]
+    }
+}
+
+fn gather(nodes: &[Node], distinct: &mut HashSet<String>) {
+    for node in nodes {
+        distinct.extend(rows::spellings(node));
+        gather(&node.children, distinct);
+    }
+}
 
 pub(super) struct Query {
     text: String,
-    /// Rules out a resource without reading it. None where JSON could spell the text another way.
-    prefilter: Option<AhoCorasick>,
+    finders: Vec<Finder<'static>>,
 }
 
 impl Query {
     pub fn new(text: &str) -> Self {
         let text = text.trim().to_lowercase();
-        let is_plain = text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_-.:/@*".contains(&byte));
-        let prefilter = is_plain
-            .then(|| {
-                AhoCorasick::builder()
-                    .ascii_case_insensitive(true)
-                    .build([&text])
-                    .ok()
-            })
-            .flatten();
-        Self { text, prefilter }
+        let readings = rows::readings(&text);
+        let finders = readings.iter().map(|it| Finder::new(it).into_owned());
+        Self {
+            finders: finders.collect(),
+            text,
+        }
     }
 
-    pub fn finds_in_resource(&self, resource: &Resource) -> bool {
-        self.is_in(&resource.address)
-            || resource
-                .diff
+    pub fn finds(&self, entry: &Entry, rows: &str) -> bool {
+        let is_action = self.text.len() >= SHORTEST_ACTION
+            && entry.action.description().starts_with(&self.text);
+        is_action
+            || entry.address.to_lowercase().contains(&self.text)
+            || self
+                .finders
                 .iter()
-                .any(|node| node.any(&|part| part.mentions(&self.text)))
-    }
-
-    fn is_in(&self, text: &str) -> bool {
-        self.prefilter.as_ref().map_or_else(
-            || text.to_lowercase().contains(&self.text),
-            |finder| finder.is_match(text),
-        )
-    }
-
-    fn finds_in_value(&self, value: &Value, secrets: &Secrets) -> bool {
-        let is_shown = |name: &str, member: &Value| {
-            !member.is_null() && mask::is_public_key(name, value, false, secrets)
-        };
-        value.text().is_some_and(|text| self.is_in(text))
-            || value
-                .integer()
-                .is_some_and(|number| self.is_in(&number.to_string()))
-            || value
-                .members()
-                .iter()
-                .any(|(name, member)| self.is_in(name) && is_shown(name, member))
-            || value
-                .children()
-                .any(|child| self.finds_in_value(child, secrets))
-    }
-
-    pub fn finds_in_plan(&self, plans: &Plans, index: usize) -> bool {
-        let (plan, change) = plans.change(index);
-        let may_hold = |raw: &&str| {
-            self.prefilter
-                .as_ref()
-                .is_none_or(|finder| finder.is_match(*raw))
-        };
-        let holds = |it: &Versions| {
-            [&it.before, &it.planned]
-                .iter()
-                .any(|object| self.finds_in_value(object, &plans.secrets))
-        };
-        self.is_in(&plans.secrets.safe_address(&change.address))
-            || (plan.raw_values(change).iter().any(may_hold)
-                && plans.with_versions(index, holds) == Ok(true))
+                .any(|finder| finder.find(rows.as_bytes()).is_some())
     }
 }

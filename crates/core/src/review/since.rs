@@ -2,82 +2,110 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::report::{Action, Node, Report, Resource, Shown, Since, Status};
+use crate::model::words::MASKED;
+use crate::report::{Action, Node, Resource, Shown, Since, Status};
 
-/// A report, and for each of its resources and outputs the digest of its edit, if all its values were at hand.
-pub(super) struct Compared<'c> {
-    pub report: &'c Report,
-    pub digests: Vec<Option<u64>>,
+/// A resource or output that its plan changes.
+pub(super) struct Changed {
+    /// Its number in the review.
+    pub index: usize,
+    pub resource: Resource,
+    /// Of its address and its edit, secrets included. None unless all its values were at hand.
+    pub digest: Option<u64>,
 }
 
-type Identity<'r> = (&'r str, Option<&'r str>);
-
-fn identity(resource: &Resource) -> Identity<'_> {
-    (&resource.address, resource.deposed.as_deref())
+/// One side of a comparison.
+pub(super) struct Changes<'c> {
+    /// The names of the plans.
+    pub plans: Vec<&'c str>,
+    pub changed: Vec<Changed>,
 }
 
-fn changes(report: &Report) -> impl Iterator<Item = (usize, &Resource)> {
-    report
-        .all()
-        .enumerate()
-        .filter(|(_, it)| it.action != Action::NoOp)
+pub(super) struct Comparison {
+    /// By the numbers of the later review.
+    pub marks: HashMap<usize, Since>,
+    /// The addresses whose changes have left.
+    pub gone: Vec<String>,
 }
 
-/// The mark of each resource and output, and the addresses whose changes have left.
-pub(super) fn compare(now: &Compared, earlier: &Compared) -> (Vec<Option<Since>>, Vec<String>) {
-    // Plans are named after their files, so names count only where there are several.
-    let names_count = now.report.plans.len() > 1 || earlier.report.plans.len() > 1;
-    let key = |it| (names_count.then(|| plan_name(it)), identity(it));
-    let mut candidates: HashMap<_, Vec<(usize, &Resource)>> = HashMap::default();
-    for (index, resource) in changes(earlier.report) {
-        candidates
-            .entry(key(resource))
-            .or_default()
-            .push((index, resource));
-    }
-    let mut marks = vec![None; now.digests.len()];
-    let mut met = HashSet::default();
-    for (index, resource) in changes(now.report) {
-        let is_first = met.insert(key(resource));
-        marks[index] = Some(match candidates.get(&key(resource)).map(Vec::as_slice) {
-            None => Since::New,
-            // Masked keys can make addresses alike, and then nothing tells which was which.
-            Some(&[(old_index, old)])
-                if is_first
-                    && is_same(
-                        resource,
-                        old,
-                        now.digests[index].zip(earlier.digests[old_index]),
-                    ) =>
-            {
-                Since::Same
-            }
-            Some(_) => Since::Different,
+#[derive(PartialEq, Eq, Hash)]
+struct Identity<'r> {
+    plan: Option<&'r str>,
+    address: &'r str,
+    deposed: Option<&'r str>,
+}
+
+impl Changes<'_> {
+    /// Plans are named after their files, and the two sides may lie in different folders.
+    fn identities(&self, with_plans: bool) -> Vec<Identity<'_>> {
+        let folder = shared_folder(&self.plans);
+        let resources = self.changed.iter().map(|it| &it.resource);
+        let identities = resources.map(|resource| Identity {
+            plan: resource.plan.strip_prefix(folder).filter(|_| with_plans),
+            address: &resource.address,
+            deposed: resource.deposed.as_deref(),
         });
+        identities.collect()
     }
-    let gone = changes(earlier.report).filter(|(_, it)| !met.contains(&key(it)));
-    (marks, gone.map(|(_, it)| it.address.clone()).collect())
 }
 
-fn plan_name(resource: &Resource) -> &str {
-    &resource.plan
+/// The longest path that all the plans' names start with.
+fn shared_folder<'n>(plans: &[&'n str]) -> &'n str {
+    let first = plans.first().copied().unwrap_or_default();
+    let mut folders = first
+        .rmatch_indices(['/', '\\'])
+        .map(|(at, _)| &first[..=at]);
+    let is_shared = |folder: &&str| plans.iter().all(|plan| plan.starts_with(folder));
+    folders.find(is_shared).unwrap_or_default()
 }
 
-fn is_same(now: &Resource, earlier: &Resource, digests: Option<(u64, u64)>) -> bool {
-    let what = |it: &Resource| (it.action, it.previous_address.clone(), it.deferred);
-    what(now) == what(earlier)
-        && match digests {
-            _ if now.action == Action::Delete => true,
-            Some((now, earlier)) => now == earlier,
-            None => show_same_edit(&now.diff, &earlier.diff),
-        }
+pub(super) fn compare(now: &Changes, earlier: &Changes) -> Comparison {
+    let with_plans = now.plans.len() > 1 || earlier.plans.len() > 1;
+    let old_identities = earlier.identities(with_plans);
+    let mut candidates: HashMap<&Identity, Vec<&Changed>> = HashMap::default();
+    for (identity, old) in old_identities.iter().zip(&earlier.changed) {
+        candidates.entry(identity).or_default().push(old);
+    }
+    let (mut marks, mut met) = (HashMap::default(), HashSet::default());
+    for (identity, change) in now.identities(with_plans).into_iter().zip(&now.changed) {
+        let found = candidates.get(&identity).map(Vec::as_slice);
+        let is_first = met.insert(identity);
+        let mark = match found {
+            None => Since::New,
+            Some([old]) if is_first && is_same(change, old) => Since::Same,
+            Some(_) => Since::Different,
+        };
+        marks.insert(change.index, mark);
+    }
+    let gone = old_identities.iter().filter(|it| !met.contains(it));
+    Comparison {
+        marks,
+        gone: gone.map(|it| it.address.to_owned()).collect(),
+    }
+}
+
+fn is_same(now: &Changed, earlier: &Changed) -> bool {
+    let digests = now.digest.zip(earlier.digest);
+    let (now, earlier) = (&now.resource, &earlier.resource);
+    if now.action != earlier.action
+        || now.previous_address != earlier.previous_address
+        || now.deferred != earlier.deferred
+    {
+        return false;
+    }
+    match digests {
+        Some((now, earlier)) => now == earlier,
+        // A masked key can make two addresses alike.
+        None if now.address.contains(MASKED) => false,
+        None => now.action == Action::Delete || show_same_edit(&now.diff, &earlier.diff),
+    }
 }
 
 /// What is masked cannot be compared, so it is never the same.
 fn show_same_edit(now: &[Node], earlier: &[Node]) -> bool {
     let matters = |node: &&Node| node.status.matters() || node.moved;
     let is_same = |(now, earlier): (&Node, &Node)| {
-        let is_masked = now.name_masked || now.values().contains(&Some(&Shown::Masked));
+        let is_masked = now.name_masked || now.values().into_iter().flatten().any(holds_masked);
         !is_masked
             && (&now.name, now.status, now.moved) == (&earlier.name, earlier.status, earlier.moved)
             && (!now.moved || now.index == earlier.index)
@@ -86,4 +114,12 @@ fn show_same_edit(now: &[Node], earlier: &[Node]) -> bool {
     };
     let [now, earlier] = [now, earlier].map(|nodes| nodes.iter().filter(matters));
     now.clone().count() == earlier.clone().count() && now.zip(earlier).all(is_same)
+}
+
+fn holds_masked(value: &Shown) -> bool {
+    match value {
+        Shown::Masked => true,
+        Shown::Literal(collection) => collection.contains(MASKED),
+        _ => false,
+    }
 }

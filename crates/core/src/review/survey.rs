@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::plans::Plans;
+use super::settings::Settings;
 use crate::analyses::{self, Amendment, Facts, WholePlan};
 use crate::report::{Entry, Group, Move, PlanInfo, Resource, build};
 
@@ -18,7 +19,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn of(plans: &Plans, facts: &[Facts]) -> Self {
+    pub fn of(plans: &Plans, facts: &[Facts], settings: &Settings) -> Self {
         let mut survey = Self::default();
         let mut first = 0;
         for context in plans.contexts() {
@@ -26,6 +27,9 @@ impl Survey {
             let facts = &facts[first..first + count];
             survey.add(&WholePlan { context, facts }, first);
             first += count;
+        }
+        if let Some(first) = survey.plans.first_mut() {
+            first.findings.extend(settings.note());
         }
         survey
     }

@@ -60,7 +60,7 @@ pub(crate) struct Field {
     /// The fields of an object, or of a collection's elements, where these are objects.
     pub fields: Option<Arc<Fields>>,
 
-    pub key: Option<&'static str>,
+    pub key: Option<Box<str>>,
     /// A template that tells an unnamed block from its siblings.
     pub label: Option<&'static str>,
     pub unordered: bool,
@@ -105,6 +105,17 @@ impl Field {
         self.known(name).unwrap_or_else(|| Self::plain())
     }
 
+    /// The field at a dotted path; `.` is this one. The tables leave plain inputs out, so it may have to be made.
+    pub(super) fn at(&mut self, path: &str) -> &mut Field {
+        let mut field = self;
+        for name in path.split('.').filter(|name| !name.is_empty()) {
+            field = Arc::make_mut(field.fields.get_or_insert_default())
+                .entry(name.into())
+                .or_default();
+        }
+        field
+    }
+
     pub fn members(&self) -> impl Iterator<Item = (&str, &Field)> {
         self.fields
             .iter()
@@ -134,13 +145,13 @@ impl Field {
     pub fn key_of<'v, 'a: 'v>(
         &self,
         mut elements: impl Iterator<Item = &'v Value<'a>>,
-    ) -> Option<&'static str> {
+    ) -> Option<&str> {
         let evident = |element: &Value| {
             ["name", "key"]
                 .into_iter()
                 .find(|key| element.get(key).sealed().is_some())
         };
-        self.key.or_else(|| elements.find_map(evident))
+        self.key.as_deref().or_else(|| elements.find_map(evident))
     }
 
     pub fn has_sensitive_field(&self) -> bool {

@@ -10,7 +10,9 @@ mod overlay;
 mod provider;
 mod table;
 pub mod tables;
+mod team;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
@@ -19,7 +21,9 @@ pub(crate) use field::{Field, Fields, Kind, Source};
 use ids::CaselessIds;
 pub use provider::{complete_schema_table, schema_table};
 pub(crate) use table::Table;
+pub(crate) use team::TeamType;
 
+use crate::model::glob;
 use crate::model::value::Value;
 
 /// The facts about one resource type.
@@ -27,6 +31,8 @@ use crate::model::value::Value;
 pub(crate) struct Schema {
     pub root: Field,
     pub is_known: bool,
+    /// A team's settings say that it holds data.
+    pub is_stateful: bool,
     pub caseless_ids: CaselessIds,
     /// Attributes that tend to tell an unnamed block from its siblings, best first.
     pub identifying: Vec<&'static str>,
@@ -51,12 +57,23 @@ impl Schema {
 #[derive(Default)]
 pub(crate) struct Schemas {
     supplied: Vec<Table>,
+    /// By a pattern of type names.
+    described: BTreeMap<String, TeamType>,
     read: Mutex<HashMap<String, Arc<Schema>>>,
 }
 
 impl Schemas {
     pub fn supply(&mut self, table: Table) {
         self.supplied.push(table);
+        self.read = Mutex::default();
+    }
+
+    pub fn supplied(&self) -> &[Table] {
+        &self.supplied
+    }
+
+    pub fn describe(&mut self, types: BTreeMap<String, TeamType>) {
+        self.described = types;
         self.read = Mutex::default();
     }
 
@@ -71,8 +88,8 @@ impl Schemas {
     }
 
     fn build(&self, resource_type: &str) -> Schema {
-        let provider = resource_type.split('_').next().unwrap_or_default();
-        let built_in = tables::of(provider).and_then(|table| table.fields(resource_type));
+        let built_in = built_in(resource_type);
+        let is_built_in = built_in.is_some();
         let supplied = self
             .supplied
             .iter()
@@ -94,8 +111,25 @@ impl Schemas {
             ..Schema::default()
         };
         overlay::apply(resource_type, &mut schema);
+        for (pattern, described) in &self.described {
+            if glob::matches(pattern, resource_type) {
+                schema.is_stateful |= described.stateful;
+                // Where order is known to count, no setting may hide a change of it.
+                if !is_built_in {
+                    described.apply_pairing(&mut schema.root);
+                }
+            }
+        }
         schema
     }
+}
+
+fn built_in(resource_type: &str) -> Option<Arc<Fields>> {
+    tables::of(resource_type.split('_').next()?)?.fields(resource_type)
+}
+
+pub(crate) fn is_built_in(resource_type: &str) -> bool {
+    built_in(resource_type).is_some()
 }
 
 /// A supplied schema decides, but what any known version calls sensitive stays so.

@@ -43,7 +43,7 @@ fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
     let root = &mut schema.root;
     let mut each = |paths: &str, edit: &dyn Fn(&mut Field)| {
         for path in paths.split([' ', ',']) {
-            edit(at(root, path));
+            edit(root.at(path));
         }
     };
     let parsed_as = |format| {
@@ -68,7 +68,7 @@ fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
             let parsed = document(name, directive == "dynamic")?;
             each(paths, &|field| field.parsed = Some(parsed.clone()));
         }
-        ("key", Some((key, paths))) => each(paths, &|field| field.key = Some(key)),
+        ("key", Some((key, paths))) => each(paths, &|field| field.key = Some(key.into())),
         ("sorted-by", Some((attribute, paths))) => {
             each(paths, &|field| field.sorted_by = Some(attribute))
         }
@@ -89,14 +89,14 @@ fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
         ("default-from", Some((path, definition))) => {
             let (sibling, condition) = definition.split_once(" if ")?;
             let (argument, value) = condition.split_once('=')?;
-            at(root, path).default_from = Some(DefaultFrom {
+            root.at(path).default_from = Some(DefaultFrom {
                 sibling,
                 argument,
                 value,
             });
         }
         ("mirror" | "mirror-wins", Some((path, definition))) => {
-            at(root, path)
+            root.at(path)
                 .mirrors
                 .push(Mirror::parse(definition, directive == "mirror-wins")?);
         }
@@ -108,17 +108,6 @@ fn direct(line: &'static str, schema: &mut Schema) -> Option<()> {
         _ => return None,
     }
     Some(())
-}
-
-/// The field at a dotted path; `.` is the root. The tables leave plain inputs out, so it may have to be made.
-fn at<'f>(root: &'f mut Field, path: &str) -> &'f mut Field {
-    let mut field = root;
-    for name in path.split('.').filter(|name| !name.is_empty()) {
-        field = Arc::make_mut(field.fields.get_or_insert_default())
-            .entry(name.into())
-            .or_default();
-    }
-    field
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@ use foldhash::HashMap;
 
 use super::{Field, Fields, Kind, Source};
 
+#[derive(Clone)]
 pub(crate) struct Table {
     text: Cow<'static, str>,
     line_starts: Vec<usize>,

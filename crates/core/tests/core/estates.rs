@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plansift_core::report::{Report, Severity, Since, gate};
+use plansift_core::report::{Report, Severity, gate};
 
 use crate::support::*;
 
@@ -126,7 +126,7 @@ fn a_replace_counts_twice_in_terraforms_line() {
     );
 }
 
-fn edits(afters: &[Value]) -> Value {
+pub fn edits(afters: &[Value]) -> Value {
     let before = json!({"size": 1, "key": marked("first-secret-value")});
     let edit = |(number, after): (usize, &Value)| {
         change(
@@ -169,34 +169,6 @@ fn a_rule_that_was_open_to_ipv6_alone_is_opened_by_a_star() {
     };
     assert_eq!(codes("::/0"), ["warning opened-to-internet"]);
     assert_eq!(codes("0.0.0.0/0"), [""; 0]);
-}
-
-#[test]
-fn a_secret_is_compared_with_a_plan_and_never_the_same_as_in_a_saved_report() {
-    let key = |text| json!({"key": marked(text)});
-    let earlier = open(&edits(&[
-        json!({"size": 2}),
-        key("second-secret-value"),
-        key("second-secret-value"),
-        json!({"size": 2}),
-    ]));
-    let now = open(&edits(&[
-        json!({"size": 2}),
-        key("second-secret-value"),
-        key("third-secret-value"),
-    ]));
-    let saved = try_open(serde_json::to_vec(&earlier.export()).unwrap()).unwrap();
-    let marks =
-        |report: &Report| Vec::from_iter(report.resources.iter().map(|it| it.since.unwrap()));
-
-    let report = now.export_since(&earlier);
-    assert_eq!(marks(&report), [Since::Same, Since::Same, Since::Different]);
-    assert_eq!(report.gone.unwrap(), ["thing.it[3]"]);
-    assert_eq!(
-        marks(&now.export_since(&saved)),
-        [Since::Same, Since::Different, Since::Different]
-    );
-    assert_eq!(marks(&earlier.export_since(&now))[3], Since::New);
 }
 
 #[test]

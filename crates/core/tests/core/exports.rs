@@ -188,3 +188,22 @@ fn a_script_gets_a_line_diff() {
         "{text}"
     );
 }
+
+#[test]
+fn markdown_fits_any_limit_and_keeps_the_verdict() {
+    let report = case("estates/aws-platform").export();
+    let whole = report.to_markdown();
+    for limit in [4_000, 8_000, 12_000] {
+        let text = report.to_markdown_within(limit);
+        assert!(text.len() <= limit && limit < whole.len(), "{limit}");
+        assert_eq!(text.lines().next(), whole.lines().next());
+        assert_eq!(
+            text.matches("<details").count(),
+            text.matches("</details>").count()
+        );
+        assert!(
+            text.contains("left out") || text.contains("Left out"),
+            "{text}"
+        );
+    }
+}

@@ -42,3 +42,12 @@ fn a_what_if_reads_as_before() {
         .unwrap();
     check("what-if", &review);
 }
+
+#[test]
+fn html_reads_as_before() {
+    let html = case("aws-policy-widened").export().to_html();
+    let (_, body) = html.split_once("</style>\n").unwrap();
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("aws-policy-widened.html", body);
+    });
+}

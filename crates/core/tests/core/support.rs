@@ -165,6 +165,7 @@ pub fn every_export(review: &Review) -> String {
         serde_json::to_string(&report).unwrap(),
         report.to_markdown(),
         report.to_text(false),
+        report.to_html(),
     ]
     .concat()
 }

@@ -20,13 +20,14 @@ pub(super) fn find(subject: &Subject, directives: &[&Directive]) -> Option<Findi
     {
         return None;
     }
-    let holds = holds?;
-    let name = holds
-        .subject
-        .matching(before)
-        .first()
-        .map(|name| format!(" {}", said(name)))
-        .unwrap_or_default();
+    let what = match holds {
+        Some(holds) => match holds.subject.matching(before).first() {
+            Some(name) => format!("{} {}", holds.words, said(name)),
+            None => holds.words.clone(),
+        },
+        None if subject.schema.is_stateful => "stateful resource".to_owned(),
+        None => return None,
+    };
     let because = match subject.change.reason.as_deref().and_then(reason_in_words) {
         _ if !subject.forced_by.is_empty() => format!(
             " because of {}",
@@ -46,10 +47,7 @@ pub(super) fn find(subject: &Subject, directives: &[&Directive]) -> Option<Findi
             "Undo what forces the replacement, or back it up first and plan to restore it.",
         )
     };
-    let mut message = format!(
-        "The {}{name} {fate}{because}. What it holds is lost.",
-        holds.words
-    );
+    let mut message = format!("The {what} {fate}{because}. What it holds is lost.");
     for softener in directives
         .iter()
         .filter(|it| it.kind.starts_with("softened") && it.applies(before))

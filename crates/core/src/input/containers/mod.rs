@@ -155,7 +155,7 @@ fn settled(mut contents: Contents, if_empty: &'static str) -> Result<Contents, E
 }
 
 /// UTF-8, or UTF-16 with a byte order mark.
-fn decode(bytes: Vec<u8>) -> String {
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
     match encoding_rs::UTF_8.decode(&bytes).0 {
         // Unchanged text keeps its buffer: a plan can be a large part of the memory there is.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
