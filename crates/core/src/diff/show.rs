@@ -63,14 +63,11 @@ impl Differ<'_> {
         }
     }
 
-    /// Named blocks are given by their names alone.
     fn show_list(&self, list: &Value, place: Place) -> Leaf {
-        let key = place.field.key_of(list.items().iter());
-        let named = |item| key.and_then(|key| Value::member(item, key)).unwrap_or(item);
+        let items = list.items().iter();
         Leaf::List(
-            list.items()
-                .iter()
-                .map(|item| self.show(named(item), false, place.element()))
+            items
+                .map(|item| self.show(item, false, place.element()))
                 .collect(),
         )
     }
@@ -78,7 +75,7 @@ impl Differ<'_> {
     fn show_object(&self, object: &Value, place: Place) -> Leaf {
         let mut members = Vec::new();
         for (name, member) in object.members() {
-            if place.is_block() && !member.is_set() {
+            if place.is_block() && (member.is_null() || member.is_empty()) {
                 continue;
             }
             let is_shown = self.detail == Detail::Revealed

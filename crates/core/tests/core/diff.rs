@@ -611,3 +611,26 @@ fn order_is_said_to_count_only_where_a_schema_says_list() {
         Some("no schema says whether order counts")
     );
 }
+
+#[test]
+fn blocks_that_become_unknown_show_all_that_they_were() {
+    let before = json!({"frontend_port": [{"name": "http", "port": 8090}], "global": [{"request_buffering_enabled": false}]});
+    let resource = sift(
+        GATEWAY,
+        before,
+        json!({"frontend_port": UNKNOWN, "global": UNKNOWN}),
+    );
+    let shown = Vec::from_iter(
+        resource
+            .diff
+            .iter()
+            .map(|node| node.before.as_ref().unwrap().to_string()),
+    );
+    assert_eq!(
+        shown,
+        [
+            r#"[{name = "http", port = 8090}]"#,
+            "[{request_buffering_enabled = false}]"
+        ]
+    );
+}

@@ -2,6 +2,7 @@
 
 mod actions;
 mod checks;
+mod dangers;
 mod diff;
 mod documents;
 mod estates;
@@ -14,6 +15,7 @@ mod layers;
 mod leaks;
 mod logs;
 mod masking;
+mod neighbours;
 mod printed;
 mod promises;
 mod properties;

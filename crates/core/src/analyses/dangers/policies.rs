@@ -11,7 +11,21 @@ use crate::model::{Finding, Severity, Sides, distinct};
 use crate::schema::Field;
 
 /// Conditions on these keys do not say who may act.
-const IDLE_CONDITIONS: [&str; 2] = ["aws:securetransport", "s3:tlsversion"];
+const IDLE_CONDITIONS: [&str; 7] = [
+    "aws:securetransport",
+    "aws:currenttime",
+    "aws:requestedregion",
+    "s3:tlsversion",
+    "s3:prefix",
+    "s3:x-amz-acl",
+    "s3:x-amz-server-side-encryption",
+];
+/// For each operator, a value that everyone matches.
+const OPEN_CONDITIONS: [(&str, &str); 3] = [
+    ("IpAddress", "0.0.0.0/0"),
+    ("StringLike", "*"),
+    ("ArnLike", "*"),
+];
 const GITHUB: &str = "token.actions.githubusercontent.com";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -53,6 +67,20 @@ fn allowances(directive: &Directive, scope: Scope, secrets: &Secrets) -> Option<
     Some(found)
 }
 
+fn limits_who_may_act(condition: &Value) -> bool {
+    for (operator, tests) in condition.members() {
+        let is_open =
+            |value: &Value| OPEN_CONDITIONS.contains(&(operator, value.text().unwrap_or_default()));
+        for (key, values) in tests.members() {
+            let is_idle = IDLE_CONDITIONS.contains(&&*key.to_ascii_lowercase());
+            if !is_idle && !is_open(values) && !values.items().iter().any(is_open) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 fn allow(statement: Scope, found: &mut Vec<Allowance>) {
     let has = |paths, pattern| {
         statement
@@ -78,9 +106,7 @@ fn allow(statement: Scope, found: &mut Vec<Allowance>) {
             .children()
             .flat_map(Value::members),
     );
-    let is_limited = conditions
-        .iter()
-        .any(|(key, _)| !IDLE_CONDITIONS.contains(&&*key.to_ascii_lowercase()));
+    let is_limited = limits_who_may_act(statement.block.get("Condition"));
     let is_anyone =
         has("Principal,Principal.AWS", "*") || !statement.values("NotPrincipal").is_empty();
 

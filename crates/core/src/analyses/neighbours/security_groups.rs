@@ -168,6 +168,10 @@ impl SecurityGroups {
             });
             admits.zipped().is_some_and(Sides::only_before)
         };
+        let mut warn = |message: String, cure: &str| {
+            let finding = Finding::new("gateway-cut-off", Severity::Warning, message, cure);
+            out.amend(culprit, Amendment::Add(finding));
+        };
         let management = if matches!(gateway.tier(), "Standard" | "WAF") {
             [65503, 65534]
         } else {
@@ -179,15 +183,7 @@ impl SecurityGroups {
                 management[0], management[1]
             );
             let cure = "Keep an inbound rule that allows those TCP ports from `GatewayManager`, before any rule that denies them.";
-            out.amend(
-                culprit,
-                Amendment::Add(Finding::new(
-                    "gateway-cut-off",
-                    Severity::Warning,
-                    message,
-                    cure,
-                )),
-            );
+            warn(message, cure);
         }
         let is_public = |listener: &&Block| {
             gateway
@@ -211,15 +207,7 @@ impl SecurityGroups {
             );
             let cure =
                 "Keep an inbound rule that allows that port, before any rule that denies it.";
-            out.amend(
-                culprit,
-                Amendment::Add(Finding::new(
-                    "gateway-cut-off",
-                    Severity::Warning,
-                    message,
-                    cure,
-                )),
-            );
+            warn(message, cure);
         }
     }
 }

@@ -48,8 +48,15 @@ pub(super) fn write(html: &mut Html, resource: &Resource, index: usize, name: &s
         .iter()
         .any(|node| node.status != Status::Unchanged)
     {
-        html.tags("<h3>Changed outside Terraform</h3>\n");
+        let is_real = resource.drift.iter().any(|node| node.status.is_real());
+        html.tags(if is_real {
+            "<details open>"
+        } else {
+            "<details class=\"fold\">"
+        });
+        html.tags("<summary>Changed outside Terraform</summary>\n");
         tree::write(html, &resource.drift);
+        html.tags("</details>\n");
     }
     html.tags("</details>\n");
 }
