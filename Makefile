@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin:$(PATH)
 SHELL := bash
 PORT ?= 8080
 
-.PHONY: run dist test lint bench schemas
+.PHONY: run dist test test-firefox lint bench schemas
 
 run: dist
 	@echo "plansift is at http://localhost:$(PORT)/"
@@ -17,7 +17,12 @@ dist:
 test: dist
 	scripts/setup.sh browser
 	cargo test --locked --workspace
+	cd e2e && npx tsx --test action/*.test.ts
 	cd e2e && npx playwright test
+
+test-firefox: dist
+	scripts/setup.sh firefox
+	cd e2e && npx playwright test --config firefox.config.ts
 
 lint:
 	scripts/setup.sh linters
@@ -28,6 +33,8 @@ lint:
 	cargo clippy --locked -p plansift-core -p plansift-web --target wasm32-unknown-unknown -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	cd e2e && npx eslint . && npx tsc
+	e2e/node_modules/.bin/eslint --config e2e/eslint.config.ts action
+	e2e/node_modules/.bin/tsc --project action
 	shellcheck scripts/*.sh .ci/run
 	actionlint .github/workflows/*.yml
 

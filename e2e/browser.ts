@@ -1,10 +1,15 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-const folders = (process.env.PATH ?? "").split(delimiter);
-const installed = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  folders.map((folder) => join(folder, name)),
-);
+/** scripts/setup.sh looks for the same names. */
+function onPath(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
 
-/** Undefined leaves it to Playwright's own download. scripts/setup.sh looks in the same places. */
-export const executablePath: string | undefined = process.env.CHROMIUM ?? installed.find((path) => existsSync(path));
+/** Chromium's. Undefined leaves it to Playwright's own download. */
+export const executablePath: string | undefined =
+  process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
+
+/** Undefined if there is none, which scripts/setup.sh reports. */
+export const firefoxPath: string | undefined = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");

@@ -50,6 +50,11 @@ browser() {
         (cd e2e && npx playwright install chromium)
 }
 
+firefox_browser() {
+    [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || debian_package firefox-esr ||
+        fail "Firefox is missing. Install it, and put it on PATH or its path in FIREFOX."
+}
+
 view_formatter() {
     has leptosfmt || CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools" leptosfmt@0.1.33
 }
@@ -68,6 +73,7 @@ case ${1:-} in
 rust) wasm_target ;;
 site) wasm_target && wasm_bindgen ;;
 browser) node_packages && browser ;;
+firefox) node_packages && firefox_browser ;;
 linters) wasm_target && node_packages && linters && view_formatter ;;
-*) fail "usage: setup.sh rust|site|browser|linters" ;;
+*) fail "usage: setup.sh rust|site|browser|firefox|linters" ;;
 esac

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { firefoxPath } from "./browser.ts";
+import chromium from "./playwright.config.ts";
+
+// This channel drives a stock Firefox over WebDriver BiDi, where Playwright otherwise needs its own patched build.
+export default defineConfig(chromium, {
+  use: {
+    browserName: "firefox",
+    channel: "moz-firefox",
+    // Firefox has no permissions for the clipboard. The preference lets a test read it without a prompt.
+    permissions: [],
+    launchOptions: {
+      executablePath: firefoxPath,
+      firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+    },
+  },
+});
