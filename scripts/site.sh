@@ -15,8 +15,22 @@ mkdir -p "$assets/examples" dist
 wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section \
     --out-dir "$assets" --out-name plansift "target/wasm32-unknown-unknown/${profile/dev/debug}/plansift-web.wasm"
 # The policy forbids inline scripts, so the file starts itself: as the page, or as the worker with the page's module.
-echo 'if (self.document) wasm_bindgen();
-else addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });' >>"$assets/plansift.js"
+# Until the module has loaded it keeps what is dropped, which the browser would otherwise navigate to.
+cat >>"$assets/plansift.js" <<'SCRIPT'
+if (self.document) {
+  const [loading, drops] = [new AbortController(), []];
+  addEventListener("dragover", (event) => event.preventDefault(), { signal: loading.signal });
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    const { files, items } = event.dataTransfer;
+    if (files.length) drops.push([[...files], [...items].flatMap((item) => item.webkitGetAsEntry() ?? [])]);
+  }, { signal: loading.signal });
+  wasm_bindgen().then(() => {
+    loading.abort();
+    for (const data of drops) dispatchEvent(new MessageEvent("earlydrop", { data }));
+  });
+} else addEventListener("message", ({ data }) => wasm_bindgen.initSync({ module: data }), { once: true });
+SCRIPT
 cat crates/web/style/*.css >"$assets/style.css"
 cp crates/web/icon.svg "$assets/"
 # As .txt, any host serves them compressed.

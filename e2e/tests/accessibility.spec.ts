@@ -4,19 +4,25 @@ import { expect, fixture, test } from "./plansift.ts";
 const settings = [["light", 1440], ["dark", 1024], ["light", 390]] as const;
 
 for (const [colorScheme, width] of settings) {
-  test(`axe finds nothing serious on any view, ${colorScheme} at ${width} px`, async ({ app, page }) => {
+  test(`axe finds nothing on any view, ${colorScheme} at ${width} px`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 1100 });
     const check = async (view: string) => {
       const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), view).toEqual([]);
+      expect.soft(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), view).toEqual([]);
     };
     await app.drop({ wrong: fixture("small/wrong-inputs/validate.json") });
     await expect(page.getByRole("alert")).toBeVisible();
     await check("start page");
     await app.open("estates/azure-platform");
+    await app.compareWith(fixture("estates/cascade/plan.json"));
+    await expect(page.locator(".news")).toBeVisible();
     await check("overview");
+    if (width < 720) await page.locator(".to-list").click();
+    await page.locator(".filters summary").click();
+    await page.getByLabel("By module").check();
+    await expect(page.locator(".group.module").first()).toBeVisible();
+    await check("list");
     await app.open("unknown-host-name");
     await page.locator(".topic button", { hasText: "application_gateway" }).last().click();
     await expect(app.row("settings-shop")).toBeVisible();
@@ -32,7 +38,8 @@ for (const [colorScheme, width] of settings) {
     await check("routes");
     await app.tab("Ignore changes");
     await app.editor.fill("[probe]");
-    await expect(page.locator(".what-if")).toBeVisible();
+    await expect(page.locator(".what-if-mark")).toBeVisible();
+    await check("what-if");
     await app.editor.fill("[probe[0]]");
     await expect(page.locator(".refusal")).toBeVisible();
     await check("ignore changes");

@@ -1,5 +1,61 @@
+import type { Page } from "@playwright/test";
 import { closeSync, ftruncateSync, mkdirSync, openSync } from "node:fs";
-import { expect, fixture, planOf, test } from "./plansift.ts";
+import { expect, fixture, planOf, Plansift, test } from "./plansift.ts";
+
+/** Keeps back the answer to a request, until the function that it returns is called. */
+async function holdBack(page: Page, url: string) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(url, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("a file dropped before the program has loaded is opened", async ({ page, site }) => {
+  const release = await holdBack(page, "**/*.wasm");
+  await page.goto(site.url, { waitUntil: "domcontentloaded" });
+  await page.evaluate(() => addEventListener("drop", (event) => (document.title = `navigates: ${!event.defaultPrevented}`)));
+  const app = new Plansift(page);
+  await app.drop({ "early.json": fixture("small/plan.json") });
+  await expect(page).toHaveTitle("navigates: false");
+  release();
+  await expect(app.headline).toHaveText("1 real change, 1 spurious recreation");
+});
+
+test("a slow example does not replace a file that was opened after it", async ({ app, page }) => {
+  const release = await holdBack(page, "**/examples/add-site.json");
+  await page.locator(".examples button").first().click();
+  await expect(page.locator(".toasts")).toContainText("Fetching add-site.json");
+  await app.open("small");
+  await expect(page.locator(".toasts")).toBeEmpty();
+  const arrival = page.waitForEvent("requestfinished", (request) => request.url().endsWith("add-site.json"));
+  release();
+  await arrival;
+  // The worker answers in order, so this comes after anything that the example set off.
+  expect(await app.saveReport()).toContain('"small.json"');
+  await expect(page.locator(".source")).toContainText("small.json");
+});
+
+test("the progress note stays until the last file is read", async ({ app, page }) => {
+  await app.open("add-site");
+  await page.evaluate(() => {
+    const seen: string[] = [];
+    const text = (selector: string) => document.querySelector(selector)?.textContent;
+    new MutationObserver(() => seen.push(`${text(".source")?.split(" ")[0]} ${text(".toasts")}`))
+      .observe(document.body, { childList: true, subtree: true, characterData: true });
+    Object.assign(window, { seen });
+  });
+  await page.evaluate((plan) => {
+    for (const name of ["one.json", "two.json"]) {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([plan], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }
+  }, fixture("small/plan.json").toString());
+  await expect(page.locator(".source")).toContainText("two.json");
+  await expect(page.locator(".toasts")).toBeEmpty();
+  const whileFirstIsShown = (await page.evaluate<string[]>("seen")).filter((state) => state.startsWith("one.json"));
+  expect(new Set(whileFirstIsShown)).toEqual(new Set(["one.json Reading two.json…"]));
+});
 
 test("a plan can be picked or pasted", async ({ app, page }) => {
   const buffer = fixture("add-site/plan.json");

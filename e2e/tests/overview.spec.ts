@@ -45,7 +45,14 @@ test("the list is filtered, and shown by module", async ({ app, page }) => {
   await expect(page.locator(".item .address")).toHaveText(["azurerm_role_assignment.pipeline_owner"]);
   await page.getByLabel("danger").selectOption("");
   await page.getByLabel("By module").check();
-  await expect(page.locator(".group").first()).toContainText("root module");
+  const root = page.getByRole("button", { name: /^root module/ });
+  await root.click();
+  await expect(root).toHaveAttribute("aria-expanded", "false");
+  await expect(root).toBeFocused();
+  await expect(page.locator(".group").first()).toContainText(/\d could hurt/);
+  await expect(page.locator(".item", { hasText: "pipeline_owner" })).toHaveCount(0);
+  await root.click();
+  await expect(page.locator(".item", { hasText: "pipeline_owner" })).toBeVisible();
 });
 
 test("likely renames come with their moved blocks", async ({ app }) => {

@@ -75,9 +75,15 @@ export class Plansift {
     return read();
   }
 
-  async saveReport() {
+  async compareWith(plan: string | Buffer) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Compare with an earlier plan").click();
+    await (await chooser).setFiles({ name: "earlier.json", mimeType: "application/json", buffer: Buffer.from(plan) });
+  }
+
+  async saveReport(button = "Save report") {
     const download = this.page.waitForEvent("download");
-    await this.button("Save report").click();
+    await this.button(button).click();
     return Buffer.concat(await (await (await download).createReadStream()).toArray()).toString();
   }
 }

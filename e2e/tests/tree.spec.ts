@@ -83,5 +83,21 @@ test("a long value opens whole, from any of its lines, and can be copied", async
   await app.open("long", planOf(["a_b.c", object("blue"), object("green")]));
   await app.row("#1").click();
   await expect(page.getByRole("dialog")).toContainText("last green");
-  expect(await app.copy("Copy after")).toBe(object("green").script);
+  expect(await app.copy("Copy whole after")).toBe(object("green").script);
+  const whole = page.locator(".sides .after").last();
+  await expect(whole.locator("mark").last()).not.toBeInViewport();
+  await whole.getByRole("button", { name: "Next difference" }).click();
+  await expect(whole.locator("mark").last()).toBeInViewport();
+});
+
+test("a string that is shown as a tree opens whole, by mouse or by key", async ({ app, page }) => {
+  const object = (replicas: number) => ({ values: `image: web\nspec:\n  replicas: ${replicas}\n` });
+  await app.open("yaml", planOf(["a_b.c", object(1), object(2)]));
+  await expect(app.row("replicas")).toBeVisible();
+  await app.button("Open whole").click();
+  expect(await app.copy("Copy after")).toBe(object(2).values);
+  await app.button("Close").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  for (const key of "nv") await page.keyboard.press(key);
+  expect(await app.copy("Copy whole before")).toBe(object(1).values);
 });

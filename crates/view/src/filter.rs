@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plansift_core::report::{Entry, Summary, Verdict};
 
+use crate::addresses;
 use crate::protocol::{Facet, FacetChoices};
 
-const FACETS: [Facet; 5] = [
+const FACETS: [Facet; 7] = [
+    Facet::Since,
+    Facet::Plan,
     Facet::Action,
     Facet::Verdict,
     Facet::Danger,
@@ -22,6 +25,8 @@ pub struct Filter {
 
 fn values(entry: &Entry, facet: Facet) -> Vec<String> {
     match facet {
+        Facet::Since => Vec::from_iter(entry.since.map(|since| since.label().to_owned())),
+        Facet::Plan => vec![entry.plan.clone()],
         Facet::Action => vec![entry.action.description().to_owned()],
         Facet::Verdict => vec![verdict_name(entry.verdict).to_owned()],
         Facet::Danger => entry
@@ -31,8 +36,19 @@ fn values(entry: &Entry, facet: Facet) -> Vec<String> {
             .collect(),
         Facet::Type if entry.is_output => vec!["output".to_owned()],
         Facet::Type => vec![entry.resource_type()],
-        Facet::Module => vec![entry.module().unwrap_or_else(|| ROOT_MODULE.to_owned())],
+        Facet::Module => enclosing_modules(entry),
     }
+}
+
+/// A module holds all that the modules inside it hold.
+fn enclosing_modules(entry: &Entry) -> Vec<String> {
+    let modules = addresses::modules(entry);
+    if modules.is_empty() {
+        return vec![ROOT_MODULE.to_owned()];
+    }
+    (1..=modules.len())
+        .map(|depth| format!("module.{}", modules[..depth].join(".module.")))
+        .collect()
 }
 
 fn verdict_name(verdict: Verdict) -> &'static str {
@@ -60,29 +76,28 @@ impl Filter {
     }
 
     pub fn admits(&self, entry: &Entry) -> bool {
-        self.chosen.iter().all(|(facet, chosen)| {
-            let is_within = |value: &String| {
-                *facet == Facet::Module
-                    && value
-                        .strip_prefix(chosen)
-                        .is_some_and(|rest| rest.starts_with('.'))
-            };
-            values(entry, *facet)
-                .iter()
-                .any(|value| value == chosen || is_within(value))
-        })
+        self.chosen
+            .iter()
+            .all(|(facet, chosen)| values(entry, *facet).contains(chosen))
     }
 
     pub fn choices(&self, summary: &Summary) -> Vec<FacetChoices> {
         let of_facet = |facet| {
             let entries = summary.entries.iter().filter(|entry| !entry.is_quiet());
-            let all: BTreeSet<String> = entries.flat_map(|entry| values(entry, facet)).collect();
+            let mut all: BTreeSet<String> = entries.flat_map(|entry| values(entry, facet)).collect();
+            // A what-if can take away the last resource that had the chosen value.
+            all.extend(self.chosen.get(&facet).cloned());
             FacetChoices {
                 facet,
                 values: all.into_iter().collect(),
                 chosen: self.chosen.get(&facet).cloned(),
             }
         };
-        FACETS.map(of_facet).into()
+        let is_useful = |facet: &Facet| match facet {
+            Facet::Since => summary.gone.is_some(),
+            Facet::Plan => summary.plans.len() > 1,
+            _ => true,
+        };
+        FACETS.into_iter().filter(is_useful).map(of_facet).collect()
     }
 }

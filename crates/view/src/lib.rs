@@ -3,14 +3,20 @@
 //! It touches no browser interface. [`protocol::Action`]s go into a [`Workspace`], and a
 //! [`protocol::Screen`] comes out.
 
+mod addresses;
+mod detail;
 mod editor;
 mod filter;
 mod list;
+mod look_alikes;
 mod outline;
+mod overview;
+mod places;
 pub mod protocol;
 mod rows;
 mod selection;
 mod session;
+mod since;
 mod spans;
 mod story;
 mod text_lines;

@@ -1,48 +1,71 @@
-//! The resource list: by verdict or by module, and narrowed by the search and the filters.
+//! The resource list: by verdict or as a tree of modules, and narrowed by the search and the filters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use plansift_core::report::{Entry, Summary, Verdict};
+use foldhash::HashMap;
+use plansift_core::report::overview::has_overview;
+use plansift_core::report::{Entry, Since, Summary, Verdict};
 
+use crate::addresses;
 use crate::filter::{Filter, ROOT_MODULE};
-use crate::protocol::{FIRST_ROWS, Facet, FacetChoices, Item, Window};
+use crate::protocol::{FIRST_ROWS, Facet, FacetChoices, Heading, Item, Window};
 use crate::ticks::Ticks;
 
-const TITLES: [&str; 7] = [
+const TITLES: [&str; 8] = [
     "Could hurt",
     "Real changes",
     "Unknown until apply",
     "Only ignored",
     "Only spurious",
     "Moved, read or drifted",
+    "Repeated edits",
     "No changes",
 ];
+/// In the module tree, groups stand apart, since their members are in many modules.
+const GROUPS: usize = TITLES.len() - 2;
 const QUIET: usize = TITLES.len() - 1;
 
 enum Line {
-    Heading {
-        title: String,
-        count: usize,
-        is_quiet: bool,
+    Heading(Heading),
+    Resource {
+        index: usize,
+        depth: usize,
+        stands_for: usize,
+        since: Option<Since>,
     },
-    /// With the number of resources that it stands for.
-    Resource(usize, usize),
 }
+
+/// What stands under one heading.
+#[derive(Default)]
+struct Section {
+    members: Vec<usize>,
+    count: usize,
+    hurting: usize,
+}
+
+/// By the number of a title, or by a path in the module tree. So sorted, modules follow their parents.
+type Sections = BTreeMap<(usize, Vec<String>), Section>;
 
 #[derive(Default)]
 pub struct List {
     lines: Vec<Line>,
+    /// The line of each resource that has one. The members of a group share theirs.
+    line_of: HashMap<usize, usize>,
+    /// All that pass the search and the filters, folded away or not.
+    order: Vec<usize>,
+    distinctions: Vec<String>,
     /// Sorted.
     matches: Option<Vec<usize>>,
     filter: Filter,
     pub choices: Vec<FacetChoices>,
     pub by_module: bool,
+    folded_modules: BTreeSet<Vec<String>>,
     shows_quiet: bool,
     pub in_view: Range<usize>,
 }
 
-fn section(entry: &Entry, is_one_of_many: bool) -> usize {
+fn title_number(entry: &Entry, is_one_of_many: bool) -> usize {
     match entry.verdict {
         _ if is_one_of_many && entry.could_hurt() => 0,
         Verdict::Real => 1,
@@ -54,87 +77,157 @@ fn section(entry: &Entry, is_one_of_many: bool) -> usize {
     }
 }
 
+/// Its plan, if there are several, and its modules. The root module is an empty name, which sorts first.
+fn module_path(entry: &Entry, summary: &Summary) -> Vec<String> {
+    let mut path = addresses::modules(entry);
+    if summary.plans.len() > 1 {
+        path.insert(0, entry.plan.clone());
+    } else if path.is_empty() {
+        path.push(String::new());
+    }
+    path
+}
+
 impl List {
     pub fn new(summary: &Summary) -> Self {
         let mut list = Self {
             in_view: FIRST_ROWS,
             ..Self::default()
         };
+        list.read_addresses(summary);
         list.arrange(summary);
         list
+    }
+
+    /// Files that go with a plan can change what is masked in them.
+    pub fn read_addresses(&mut self, summary: &Summary) {
+        self.distinctions = addresses::distinctions(summary);
     }
 
     fn is_narrowed(&self) -> bool {
         self.matches.is_some() || self.filter.is_active()
     }
 
+    fn admits(&self, index: usize, entry: &Entry) -> bool {
+        let is_found = |matches: &Vec<usize>| matches.binary_search(&index).is_ok();
+        self.matches.as_ref().is_none_or(is_found) && self.filter.admits(entry)
+    }
+
+    fn sections(&self, summary: &Summary) -> Sections {
+        let is_one_of_many = has_overview(summary);
+        let mut sections = Sections::new();
+        for index in summary.by_attention() {
+            let entry = &summary.entries[index];
+            if !self.admits(index, entry) {
+                continue;
+            }
+            let mut key = match title_number(entry, is_one_of_many) {
+                number if number == QUIET || !self.by_module => (number, Vec::new()),
+                _ if self.shared_line(entry).is_some() => (GROUPS, Vec::new()),
+                _ => (0, module_path(entry, summary)),
+            };
+            sections.entry(key.clone()).or_default().members.push(index);
+            // It counts in each module above it too.
+            loop {
+                let section = sections.entry(key.clone()).or_default();
+                section.count += 1;
+                section.hurting += usize::from(entry.could_hurt());
+                key.1.pop();
+                if key.1.is_empty() {
+                    break;
+                }
+            }
+        }
+        sections
+    }
+
     pub fn arrange(&mut self, summary: &Summary) {
-        let is_one_of_many = plansift_core::report::overview::has_overview(summary);
-        self.choices = if is_one_of_many {
+        self.choices = if has_overview(summary) {
             self.filter.choices(summary)
         } else {
             Vec::new()
         };
-        // Sorted by their paths, modules stand below their parents.
-        let mut sections: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
-        for index in summary.by_attention() {
-            let entry = &summary.entries[index];
-            let is_match = self
-                .matches
-                .as_ref()
-                .is_none_or(|matches| matches.binary_search(&index).is_ok());
-            if is_match && self.filter.admits(entry) {
-                let key = match section(entry, is_one_of_many) {
-                    number if number == QUIET || !self.by_module => (number, String::new()),
-                    _ => (0, entry.module().unwrap_or_default()),
-                };
-                sections.entry(key).or_default().push(index);
-            }
-        }
         self.lines.clear();
-        for ((number, module), members) in sections {
-            let is_quiet = number == QUIET;
-            let title = match &*module {
-                _ if is_quiet || !self.by_module => TITLES[number].to_owned(),
-                "" => ROOT_MODULE.to_owned(),
-                path => path
-                    .trim_start_matches("module.")
-                    .replace(".module.", " › "),
+        self.line_of.clear();
+        self.order.clear();
+        for ((number, module), section) in self.sections(summary) {
+            self.order.extend(&section.members);
+            if (1..module.len()).any(|depth| self.folded_modules.contains(&module[..depth])) {
+                continue;
+            }
+            let (title, open) = match module.last() {
+                Some(name) => (
+                    if name.is_empty() { ROOT_MODULE } else { name },
+                    Some(!self.folded_modules.contains(&module)),
+                ),
+                None => (
+                    TITLES[number],
+                    (number == QUIET && !self.is_narrowed()).then_some(self.shows_quiet),
+                ),
             };
-            self.lines.push(Line::Heading {
-                title,
-                count: members.len(),
-                is_quiet,
-            });
-            if !is_quiet || self.shows_quiet || self.is_narrowed() {
-                self.add(&members, summary);
+            let depth = module.len();
+            self.lines.push(Line::Heading(Heading {
+                title: title.to_owned(),
+                count: section.count,
+                hurting: section.hurting,
+                module,
+                open,
+            }));
+            if open != Some(false) {
+                self.add(&section.members, depth, summary);
             }
         }
     }
 
-    /// A group is one line, unless the reader is looking for something.
-    fn add(&mut self, members: &[usize], summary: &Summary) {
-        let mut line_of_group = BTreeMap::new();
+    /// The group that it shares a line with. No danger is hidden so, and nothing that the reader looks for.
+    fn shared_line(&self, entry: &Entry) -> Option<usize> {
+        entry.group.filter(|_| !self.is_narrowed() && !entry.could_hurt())
+    }
+    fn add(&mut self, members: &[usize], depth: usize, summary: &Summary) {
+        let mut line_of_group = HashMap::default();
         for &index in members {
-            let entry = &summary.entries[index];
-            let group = entry
-                .group
-                .filter(|_| !self.is_narrowed() && !self.by_module && !entry.could_hurt());
-            let line = group.map(|group| *line_of_group.entry(group).or_insert(self.lines.len()));
-            match line.and_then(|line| self.lines.get_mut(line)) {
-                Some(Line::Resource(_, count)) => *count += 1,
-                _ => self.lines.push(Line::Resource(index, 1)),
+            let (entry, next) = (&summary.entries[index], self.lines.len());
+            let line = self.shared_line(entry)
+                .map_or(next, |group| *line_of_group.entry(group).or_insert(next));
+            self.line_of.insert(index, line);
+            match self.lines.get_mut(line) {
+                Some(Line::Resource { stands_for, since, .. }) => {
+                    *stands_for += 1;
+                    // A group is as before only if all its members are.
+                    if *since != entry.since {
+                        *since = Some(Since::Different);
+                    }
+                }
+                _ => self.lines.push(Line::Resource {
+                    index,
+                    depth,
+                    stands_for: 1,
+                    since: entry.since,
+                }),
             }
         }
     }
 
-    pub fn filter(&mut self, matches: Option<Vec<usize>>, summary: &Summary) {
-        self.matches = matches;
+    /// No fold may hide what the reader asks for.
+    fn narrow(&mut self, summary: &Summary) {
+        if self.is_narrowed() {
+            self.folded_modules.clear();
+        }
         self.arrange(summary);
+    }
+
+    pub fn keep_only(&mut self, matches: Option<Vec<usize>>, summary: &Summary) {
+        self.matches = matches;
+        self.narrow(summary);
     }
 
     pub fn choose(&mut self, facet: Facet, value: String, summary: &Summary) {
         self.filter.choose(facet, value);
+        self.narrow(summary);
+    }
+
+    pub fn clear_filters(&mut self, summary: &Summary) {
+        self.filter = Filter::default();
         self.arrange(summary);
     }
 
@@ -143,17 +236,32 @@ impl List {
         self.arrange(summary);
     }
 
-    /// Unfolds the section that hides the resource.
-    pub fn include(&mut self, index: usize, summary: &Summary) {
-        if !self.shows_quiet && summary.entries[index].is_quiet() {
-            self.toggle_quiet(summary);
+    pub fn toggle_module(&mut self, path: Vec<String>, summary: &Summary) {
+        if !self.folded_modules.remove(&path) {
+            self.folded_modules.insert(path);
         }
+        self.arrange(summary);
+    }
+
+    /// Unfolds what hides the resource.
+    pub fn include(&mut self, index: usize, summary: &Summary) {
+        if self.line_of.contains_key(&index) {
+            return;
+        }
+        let entry = &summary.entries[index];
+        let path = module_path(entry, summary);
+        self.shows_quiet |= entry.is_quiet();
+        self.folded_modules.retain(|it| !path.starts_with(it));
+        self.arrange(summary);
     }
 
     pub fn position(&self, index: usize) -> Option<usize> {
-        self.lines
-            .iter()
-            .position(|line| line.resource() == Some(index))
+        self.line_of.get(&index).copied()
+    }
+
+    /// The resource on its line: itself, or the first of its group.
+    pub fn listed_as(&self, index: usize) -> Option<usize> {
+        self.lines[self.position(index)?].resource()
     }
 
     /// The resource listed after or before that one; the first, if that one is not listed.
@@ -168,40 +276,44 @@ impl List {
         }
     }
 
-    /// The next listed resource that is not yet reviewed, going round from that one.
-    pub fn next_open(&self, index: Option<usize>, ticks: &Ticks) -> Option<usize> {
-        let start = index
-            .and_then(|index| self.position(index))
-            .map_or(0, |position| position + 1);
-        let (earlier, later) = self.lines.split_at(start);
-        later
-            .iter()
-            .chain(earlier)
-            .filter_map(Line::resource)
-            .find(|&index| ticks.is_open(index))
+    /// The nearest resource after or before that one which is wanted, even if it is folded away.
+    pub fn seek(
+        &self,
+        index: Option<usize>,
+        step: isize,
+        is_wanted: &dyn Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let position = self.order.iter().position(|&other| Some(other) == index);
+        let is_wanted = |index: &usize| is_wanted(*index);
+        if step < 0 {
+            self.order[..position?].iter().copied().rfind(is_wanted)
+        } else {
+            let later = &self.order[position.map_or(0, |position| position + 1)..];
+            later.iter().copied().find(is_wanted)
+        }
     }
 
     pub fn window(&self, summary: &Summary, ticks: &Ticks) -> Window<Item> {
         Window::of(self.lines.len(), &self.in_view, |position| {
-            match &self.lines[position] {
-                Line::Heading {
-                    title,
-                    count,
-                    is_quiet,
-                } => Item::Heading {
-                    title: title.clone(),
-                    count: *count,
-                    open: (*is_quiet && !self.is_narrowed()).then_some(self.shows_quiet),
-                },
-                &Line::Resource(index, stands_for) => {
+            match self.lines[position] {
+                Line::Heading(ref heading) => Item::Heading(heading.clone()),
+                Line::Resource {
+                    index,
+                    depth,
+                    stands_for,
+                    since,
+                } => {
                     let mut entry = Box::new(summary.entries[index].clone());
-                    entry.alarms.clear();
+                    let alarms = std::mem::take(&mut entry.alarms);
+                    entry.since = since;
                     Item::Resource {
                         index,
                         entry,
-                        names_plan: summary.plans.len() > 1,
+                        distinction: self.distinctions[index].clone(),
+                        depth,
                         stands_for,
-                        is_ticked: ticks.is_ticked(index),
+                        accepted: alarms.iter().filter(|alarm| alarm.accepted.is_some()).count(),
+                        is_ticked: ticks.state(index),
                     }
                 }
             }
@@ -212,8 +324,8 @@ impl List {
 impl Line {
     fn resource(&self) -> Option<usize> {
         match self {
-            Self::Resource(index, _) => Some(*index),
-            Self::Heading { .. } => None,
+            Self::Resource { index, .. } => Some(*index),
+            Self::Heading(_) => None,
         }
     }
 }

@@ -43,6 +43,12 @@ pub struct Line {
 pub struct Outline {
     pub lines: Vec<Line>,
     pub is_filtered: bool,
+    pub folds: Folds,
+}
+
+/// What the reader has opened and closed.
+#[derive(Clone, Default)]
+pub struct Folds {
     chosen: HashMap<u64, bool>,
     all_open: Option<bool>,
     /// The block that a link led to, which no fold may hide.
@@ -108,9 +114,9 @@ impl Outline {
             || nodes.iter().any(|node| node.moved);
         let is_short = keeps_order && nodes.len() <= SHORT_LIST;
         // Only a block type or a block can be pinned.
-        let may_be_pinned = line.is_none() || parent_key == self.pinned.block_type;
+        let may_be_pinned = line.is_none() || parent_key == self.folds.pinned.block_type;
         let fold = |node: &Node| {
-            let is_pinned = may_be_pinned && self.pinned.holds(key(parent_key, &node.name));
+            let is_pinned = may_be_pinned && self.folds.pinned.holds(key(parent_key, &node.name));
             fold_of(node, holder, pass).filter(|_| pass.query.is_empty() && !is_short && !is_pinned)
         };
         let mut order: Vec<_> = (0..nodes.len())
@@ -166,7 +172,7 @@ impl Outline {
             let key = key(parent_key, (fold, keeps_order.then_some(first)));
             let open = self.is_open(
                 key,
-                self.all_open == Some(true) && fold != Fold::With(Status::Unchanged),
+                self.folds.all_open == Some(true) && fold != Fold::With(Status::Unchanged),
             );
             let depth = line.map_or(0, |line| self.lines[line].depth + 1);
             self.lines.push(Line {
@@ -201,11 +207,11 @@ impl Outline {
             Status::Added | Status::Removed if is_block && depth == 1 => pass.opens_whole_blocks,
             Status::Changed if is_block => Sides::from(node.sides()).both(),
             Status::Spurious | Status::Ignored => !is_block,
-            Status::Unchanged => node.shape.is_block_type() && self.pinned.holds(key),
+            Status::Unchanged => node.shape.is_block_type() && self.folds.pinned.holds(key),
             _ => true,
         };
         let open = (!node.children.is_empty())
-            .then(|| self.is_open(key, self.all_open.unwrap_or(by_default)));
+            .then(|| self.is_open(key, self.folds.all_open.unwrap_or(by_default)));
         self.lines.push(Line {
             parent: line,
             content: Content::Node(position),
@@ -223,28 +229,28 @@ impl Outline {
     }
 
     fn is_open(&self, key: u64, by_default: bool) -> bool {
-        self.chosen.get(&key).copied().unwrap_or(by_default)
+        self.folds.chosen.get(&key).copied().unwrap_or(by_default)
     }
 
     pub fn set_open(&mut self, line: usize, open: bool) {
-        self.chosen.insert(self.lines[line].key, open);
+        self.folds.chosen.insert(self.lines[line].key, open);
     }
 
     pub fn set_all_open(&mut self, open: bool) {
-        self.chosen.clear();
-        self.all_open = Some(open);
+        self.folds.chosen.clear();
+        self.folds.all_open = Some(open);
     }
 
     /// Opens the way to a block.
     pub fn pin(&mut self, block: &BlockRef) -> Pinned {
         let block_type = key(0, &block.block_type);
-        self.pinned = Pinned {
+        self.folds.pinned = Pinned {
             block: key(block_type, &block.name),
             block_type,
         };
-        self.chosen
-            .extend([(self.pinned.block, true), (block_type, true)]);
-        self.pinned
+        self.folds.chosen
+            .extend([(self.folds.pinned.block, true), (block_type, true)]);
+        self.folds.pinned
     }
 
     /// The nodes from the top down to that line; to its parent, if it is a fold.
@@ -259,17 +265,41 @@ impl Outline {
         trail
     }
 
-    /// Whether the line is one change: a value, a whole block, or something closed that holds some.
-    pub fn is_change(&self, tree: &[Node], line: usize) -> bool {
+    /// The line's node, unless it is a fold or inside something that comes or goes whole.
+    fn separate_node<'t>(&self, tree: &'t [Node], line: usize) -> Option<&'t Node> {
         let trail = self.trail(tree, line);
-        let (Content::Node(_), Some((node, above))) =
-            (self.lines[line].content, trail.split_last())
-        else {
-            return false;
-        };
-        let is_end = node.moved || !node.is_group() || self.lines[line].open == Some(false);
-        urgency(node).matters() && is_end && above.iter().all(|parent| parent.is_group())
+        let (node, above) = trail.split_last()?;
+        let is_node = matches!(self.lines[line].content, Content::Node(_));
+        (is_node && !above.iter().any(|parent| is_whole(parent))).then_some(node)
     }
+
+    /// Whether the line is one change: a value, a line of a text, a move or a whole block.
+    pub fn is_change(&self, tree: &[Node], line: usize) -> bool {
+        self.separate_node(tree, line)
+            .is_some_and(|node| node.moved || (node.status.matters() && !holds_changes(node)))
+    }
+
+    /// Whether the line is closed over changes.
+    pub fn hides_changes(&self, tree: &[Node], line: usize) -> bool {
+        self.lines[line].open == Some(false)
+            && self.separate_node(tree, line).is_some_and(holds_changes)
+    }
+
+    /// Whether the search finds the line itself, and not only something inside it.
+    pub fn is_match(&self, tree: &[Node], line: usize, query: &str) -> bool {
+        let query = query.trim().to_lowercase();
+        let is_found = |node: &Node| node.mentions(&query);
+        self.trail(tree, line).last().is_some_and(|node| is_found(node))
+    }
+}
+
+/// Whether it is added or removed as one thing, with all its parts.
+fn is_whole(node: &Node) -> bool {
+    !node.is_group() && !Sides::from(node.sides()).both()
+}
+
+fn holds_changes(node: &Node) -> bool {
+    !is_whole(node) && node.children.iter().any(|child| urgency(child).matters())
 }
 
 fn fold_of(node: &Node, holder: Option<&Node>, pass: &Pass) -> Option<Fold> {

@@ -4,12 +4,12 @@ use plansift_core::report::{BlockRef, Counts, Node, Origin, Shape, Shown, Status
 use plansift_core::{Sides, clipped, narrowest_rule};
 
 use crate::outline::{Content, Fold, Outline, urgency};
-use crate::protocol::{Cell, Detail, Row, RowKind};
-use crate::spans;
+use crate::protocol::{Cell, Row, RowKind};
+use crate::{look_alikes, spans};
 
-const LONGEST_NAME: usize = 300;
+pub const LONGEST_NAME: usize = 300;
 
-fn rule(trail: &[&Node]) -> Option<String> {
+pub fn rule(trail: &[&Node]) -> Option<String> {
     let is_ignorable = trail
         .last()
         .is_some_and(|node| node.status.matters() || node.status == Status::Spurious);
@@ -18,7 +18,12 @@ fn rule(trail: &[&Node]) -> Option<String> {
         .map(|offer| printable(&offer.rule).into_owned())
 }
 
-fn remarks(node: &Node) -> Vec<String> {
+/// Whether its children are the parts of one string.
+pub fn is_text(node: &Node) -> bool {
+    matches!(node.shape, Shape::Document | Shape::Lines) && !node.children.is_empty()
+}
+
+pub fn remarks(node: &Node) -> Vec<String> {
     let mut remarks = node.remarks();
     if node.origin == Some(Origin::Own) {
         remarks.push(Origin::Own.explanation().to_owned());
@@ -81,7 +86,8 @@ pub fn row(
             [printed.map_or("", Status::sign), status.sign().trim()].concat()
         },
         name: clipped(&printable(&node.title()), LONGEST_NAME),
-        cells: cells(node, kind),
+        cells: cells(node, kind, look_alikes::rival(&trail)),
+        is_text: is_text(node),
         counts: if kind == RowKind::Section {
             counts(node, as_printed)
         } else {
@@ -142,13 +148,19 @@ fn fold_row(row: Row, fold: Fold, count: usize, parent: Option<&Node>) -> Row {
     }
 }
 
-fn cells(node: &Node, kind: RowKind) -> Sides<Option<Cell>> {
+fn cells(node: &Node, kind: RowKind, rival: Option<&Shown>) -> Sides<Option<Cell>> {
     let values = if matches!(kind, RowKind::Value | RowKind::Unnamed) {
         node.values().into()
     } else {
         Sides::default()
     };
-    let mut spans = spans::for_row(values);
+    let mut spans = match (values.latest(), rival) {
+        (Some(own), Some(rival)) => {
+            let own = spans::for_row(Sides::new(Some(rival), Some(own))).after;
+            Sides::new(own.clone(), own)
+        }
+        _ => spans::for_row(values),
+    };
     Sides::from_fn(|side| {
         let link = match (&node.refers_to, values[side]) {
             (Some(block_type), Some(Shown::Text(name))) if !name.is_empty() => {
@@ -171,31 +183,3 @@ fn cells(node: &Node, kind: RowKind) -> Sides<Option<Cell>> {
     })
 }
 
-pub fn detail(trail: &[&Node], offers_rules: bool) -> Option<Detail> {
-    let node = trail.last()?;
-    let names: Vec<String> = trail
-        .iter()
-        .map(|node| clipped(&printable(&node.name), LONGEST_NAME))
-        .collect();
-    // A line opens the text that it is part of.
-    let whole = match trail {
-        [.., text, _] if text.shape == Shape::Lines && text.values() != [None, None] => text,
-        _ => node,
-    };
-    let values = Sides::from(whole.values());
-    let to_copy = values.map(|value| {
-        value
-            .filter(|it| matches!(it, Shown::Text(_) | Shown::Literal(_)))
-            .map(spans::unquoted)
-    });
-    let mut spans = spans::in_full(values);
-    let values = Sides::from_fn(|side| values[side].map(|_| std::mem::take(&mut spans[side])));
-    Some(Detail {
-        path: names.join(" › "),
-        status: node.status,
-        remarks: remarks(node),
-        values,
-        to_copy,
-        rule: rule(trail).filter(|_| offers_rules),
-    })
-}

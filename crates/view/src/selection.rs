@@ -1,17 +1,26 @@
 //! The selected resource: its trees, and the cursor in them.
 
+use std::mem::discriminant;
 use std::ops::Range;
 
-use plansift_core::report::{BlockRef, Counts, Node, Resource, Shown};
+use plansift_core::report::{self, BlockRef, Counts, Node, Resource, Shown};
 use plansift_core::{Lens, Offer, Review, narrowest_rule};
 
-use crate::outline::Outline;
+use crate::outline::{Content, Folds, Outline};
 use crate::protocol::{Action, FIRST_ROWS, Head, Move, Options, Screen, Tab, Window};
 use crate::traffic::TrafficView;
-use crate::{rows, text_lines};
-use plansift_core::report;
+use crate::{detail, rows, text_lines};
 
-const MOST_LINKS: usize = 6;
+/// How a resource was left.
+#[derive(Clone)]
+pub struct Bookmark {
+    pub index: usize,
+    folds: Folds,
+    /// The key of the cursor's line.
+    cursor: Option<u64>,
+    in_view: Range<usize>,
+    traffic_actions: Vec<Action>,
+}
 
 #[derive(Default)]
 pub struct Selection {
@@ -24,6 +33,8 @@ pub struct Selection {
     cursor: Option<usize>,
     shows_detail: bool,
     traffic: TrafficView,
+    /// The last of each kind, which together bring the routes back to how they are.
+    traffic_actions: Vec<Action>,
 }
 
 impl Selection {
@@ -52,6 +63,25 @@ impl Selection {
         &self.head.resource
     }
 
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark {
+            index: self.index(),
+            folds: self.outline.folds.clone(),
+            cursor: self.cursor.map(|line| self.outline.lines[line].key),
+            in_view: self.in_view.clone(),
+            traffic_actions: self.traffic_actions.clone(),
+        }
+    }
+
+    pub fn restore(&mut self, bookmark: Bookmark, review: &Review, options: &Options) {
+        (self.outline.folds, self.in_view) = (bookmark.folds, bookmark.in_view);
+        self.arrange(options);
+        self.cursor = bookmark.cursor.and_then(|key| self.line_of(key));
+        for action in &bookmark.traffic_actions {
+            self.apply(action, review, options);
+        }
+    }
+
     pub fn reload(&mut self, review: &Review, options: &Options) {
         self.load(review, options);
         self.arrange(options);
@@ -64,9 +94,6 @@ impl Selection {
         let routes = resource.routes.take();
         self.diff = std::mem::take(&mut resource.diff);
         self.drift = std::mem::take(&mut resource.drift);
-        for finding in &mut resource.findings {
-            finding.blocks.truncate(MOST_LINKS);
-        }
         let is_masked =
             |node: &Node| node.name_masked || node.values().contains(&Some(&Shown::Masked));
         let drifted = Counts::of(&self.drift);
@@ -111,8 +138,11 @@ impl Selection {
     }
 
     fn arrange(&mut self, options: &Options) {
-        let under_cursor = self.cursor.map(|line| self.outline.lines[line].key);
-        self.shows_drift = options.tab == Tab::Drift;
+        let shows_drift = options.tab == Tab::Drift;
+        // In the other tree, the changes above the cursor would be passed over.
+        let cursor = self.cursor.filter(|_| shows_drift == self.shows_drift);
+        let under_cursor = cursor.map(|line| self.outline.lines[line].key);
+        self.shows_drift = shows_drift;
         let tree = if self.shows_drift {
             &self.drift
         } else {
@@ -158,12 +188,21 @@ impl Selection {
                 Some((line, Some(open))) => self.set_open(line, !open, options),
                 other => self.shows_detail = other.is_some(),
             },
+            Action::ShowDetail(row) => {
+                let line = self.point_at(*row).map(|line| &self.outline.lines[line]);
+                self.shows_detail = line.is_some_and(|line| matches!(line.content, Content::Node(_)));
+            }
             Action::CloseDetail => self.shows_detail = false,
             Action::ExpandAll(open) => {
                 self.outline.set_all_open(*open);
                 self.arrange(options);
             }
-            other => self.traffic.apply(other, review, self.head.index),
+            other => {
+                self.traffic.apply(other, review, self.head.index);
+                self.traffic_actions
+                    .retain(|earlier| discriminant(earlier) != discriminant(other));
+                self.traffic_actions.push(other.clone());
+            }
         }
     }
 
@@ -177,13 +216,14 @@ impl Selection {
 
     /// Whether there was anywhere to go.
     pub fn move_cursor(&mut self, movement: Move, options: &Options) -> bool {
-        let (lines, tree) = (&self.outline.lines, self.tree());
-        let is_change = |line: &usize| self.outline.is_change(tree, *line);
+        let lines = &self.outline.lines;
         let target = match (movement, self.cursor) {
-            (Move::NextChange, from) => {
-                (from.map_or(0, |line| line + 1)..lines.len()).find(is_change)
+            (Move::NextChange | Move::PreviousChange, _) => {
+                self.find_change(movement == Move::NextChange, options)
             }
-            (Move::PreviousChange, from) => (0..from.unwrap_or(lines.len())).rfind(is_change),
+            (Move::FirstMatch, _) => (0..lines.len())
+                .find(|&line| self.outline.is_match(self.tree(), line, &options.query))
+                .or((!lines.is_empty()).then_some(0)),
             (Move::By(isize::MAX), _) => lines.len().checked_sub(1),
             (_, None) => (!lines.is_empty()).then_some(0),
             (Move::By(step), Some(line)) => {
@@ -202,9 +242,36 @@ impl Selection {
         target.is_some()
     }
 
+    /// Opens whatever is closed over the next change.
+    fn find_change(&mut self, forwards: bool, options: &Options) -> Option<usize> {
+        loop {
+            let (outline, tree, cursor) = (&self.outline, self.tree(), self.cursor);
+            let is_change = |line| Some(line) != cursor && outline.is_change(tree, line);
+            let is_next = |&line: &usize| is_change(line) || outline.hides_changes(tree, line);
+            let line = if forwards {
+                (cursor.unwrap_or(0)..outline.lines.len()).find(is_next)?
+            } else {
+                (0..cursor.unwrap_or(outline.lines.len())).rfind(is_next)?
+            };
+            if !outline.hides_changes(tree, line) {
+                return Some(line);
+            }
+            self.set_open(line, true, options);
+        }
+    }
+
+    /// `ignore_changes` does nothing for a create, a delete or an output.
+    fn can_ignore(&self) -> bool {
+        let is_whole = matches!(
+            self.resource().action,
+            report::Action::Create | report::Action::Delete | report::Action::Read
+        );
+        !is_whole && !self.head.is_output
+    }
+
     pub fn offer(&mut self, row: Option<usize>) -> Option<Offer> {
         self.shows_detail = false;
-        let line = self.point_at(row).filter(|_| !self.head.is_output)?;
+        let line = self.point_at(row).filter(|_| self.can_ignore())?;
         narrowest_rule(&self.outline.trail(self.tree(), line))
     }
 
@@ -214,25 +281,16 @@ impl Selection {
             (screen.traffic, screen.is_filtered) = self.traffic.draw(options);
             return;
         }
-        // `ignore_changes` does nothing for a create or a delete.
-        let is_whole = matches!(
-            self.resource().action,
-            report::Action::Create | report::Action::Delete
-        );
-        let (tree, offers_rules) = (
-            self.tree(),
-            has_plan
-                && !is_whole
-                && !self.head.is_output
-                && self.resource().counts != Counts::default(),
-        );
+        let tree = self.tree();
+        let offers_rules =
+            has_plan && self.can_ignore() && self.resource().counts != Counts::default();
         screen.rows = Window::of(self.outline.lines.len(), &self.in_view, |line| {
             rows::row(&self.outline, tree, line, offers_rules, options.as_printed)
         });
         screen.detail = self
             .cursor
             .filter(|_| self.shows_detail)
-            .and_then(|line| rows::detail(&self.outline.trail(tree, line), offers_rules));
+            .and_then(|line| detail::of(&self.outline.trail(tree, line), offers_rules));
         (screen.cursor, screen.is_filtered) = (self.cursor, self.outline.is_filtered);
     }
 }

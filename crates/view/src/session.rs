@@ -1,17 +1,16 @@
 //! One open review: which resource is selected, and how it is shown.
 
-use plansift_core::report::{Finding, Verdict};
+use plansift_core::report::Verdict;
+use plansift_core::report::overview::has_overview;
 use plansift_core::{Error, Input, Review};
 
 use crate::editor::Drafts;
 use crate::list::List;
-use crate::protocol::{Action, Move, Options, Overview, Screen, Tab};
+use crate::places::{Place, Places, Step};
+use crate::protocol::{Action, Move, Options, Screen, Tab};
 use crate::selection::Selection;
-use crate::story;
 use crate::ticks::Ticks;
-use plansift_core::report::Severity;
-use plansift_core::report::overview::has_overview;
-const MOST_NOTICES: usize = 20;
+use crate::{overview, since, story};
 
 pub struct Session {
     pub review: Review,
@@ -21,21 +20,29 @@ pub struct Session {
     selection: Option<Selection>,
     drafts: Drafts,
     ticks: Ticks,
+    /// The numbers, in the earlier plan and in this one, of the changes that keep their ticks.
+    heirs: Vec<(usize, usize)>,
+    places: Places,
     jumps: usize,
+    /// The cursor has not jumped since the reader returned to this place.
+    has_returned: bool,
 }
 
 impl Session {
     pub fn new(review: Review, number: usize) -> Self {
         let list = List::new(review.summary());
         let mut session = Self {
-            ticks: Ticks::new(review.summary(), review.fingerprint()),
+            ticks: Ticks::new(&review),
             review,
             number,
             options: Options::default(),
             list,
             selection: None,
             drafts: Drafts::default(),
+            heirs: Vec::new(),
+            places: Places::default(),
             jumps: 0,
+            has_returned: false,
         };
         if has_overview(session.review.summary()) {
             return session;
@@ -54,10 +61,19 @@ impl Session {
 
     pub fn supplement(&mut self, inputs: Vec<Input>) -> Result<(), Error> {
         self.review.supplement(inputs)?;
-        self.ticks = Ticks::new(self.review.summary(), self.review.fingerprint());
+        self.ticks.regroup(self.review.summary());
+        self.list.read_addresses(self.review.summary());
+        self.find_matches();
         self.refresh();
         self.drafts.revise();
         Ok(())
+    }
+
+    pub fn compare_with(&mut self, earlier: &Review) {
+        self.review.compare_with(earlier);
+        self.heirs = since::heirs(&self.review, earlier);
+        self.refresh();
+        self.apply(Action::ShowStory);
     }
 
     fn select(&mut self, index: usize) {
@@ -85,14 +101,59 @@ impl Session {
         }
     }
 
+    fn place(&self) -> Place {
+        Place {
+            options: self.options.clone(),
+            bookmark: self.selection.as_ref().map(Selection::bookmark),
+        }
+    }
+
     pub fn apply(&mut self, action: Action) {
+        let from = self.place();
+        if let Action::Return(number) = action {
+            if let Some(place) = self.places.return_to(number, from) {
+                self.restore(place);
+            }
+            return;
+        }
+        let step = Step::of(&action);
+        self.perform(action);
+        self.places.follow(step, from, &self.place());
+    }
+
+    /// A secret that was revealed there is not revealed again.
+    fn restore(&mut self, Place { options, bookmark }: Place) {
+        let is_other_query = options.query != self.options.query;
+        self.options = Options {
+            reveal: false,
+            ..options
+        };
+        if is_other_query {
+            self.find_matches();
+        }
+        self.selection = None;
+        if let Some(bookmark) = bookmark {
+            self.select(bookmark.index);
+            if let Some(selection) = &mut self.selection {
+                selection.restore(bookmark, &self.review, &self.options);
+            }
+        }
+        self.has_returned = true;
+    }
+
+    fn jump(&mut self) {
+        self.jumps += 1;
+        self.has_returned = false;
+    }
+
+    fn perform(&mut self, action: Action) {
         let selected = self.selection.as_ref().map(Selection::index);
         match action {
             Action::Select(index) => self.select(index),
             Action::Visit(index, block) => {
                 self.select(index);
                 if let Some(block) = block {
-                    self.apply(Action::Follow(block));
+                    self.perform(Action::Follow(block));
                 }
             }
             Action::ShowStory => self.show_story(),
@@ -101,24 +162,24 @@ impl Session {
                 self.list.by_module = on;
                 self.list.arrange(self.review.summary());
             }
-            Action::Tick => {
-                if let Some(index) = selected {
+            Action::ClearFilters => self.list.clear_filters(self.review.summary()),
+            Action::ToggleModule(path) => self.list.toggle_module(path, self.review.summary()),
+            Action::Tick(index) => {
+                if let Some(index) = index.or(selected) {
                     self.ticks.toggle(index);
                 }
             }
-            Action::RestoreTicks(ticked) => self.ticks.restore(ticked),
-            Action::NextOpen => match self.list.next_open(selected, &self.ticks) {
-                Some(index) => self.select(index),
-                None => self.show_story(),
-            },
+            Action::RestoreTicks(ticked) => self.ticks.add(ticked),
+            Action::InheritTicks(ticked) => {
+                let ticked = foldhash::HashSet::from_iter(ticked);
+                let heirs = self.heirs.iter().filter(|(earlier, _)| ticked.contains(earlier));
+                self.ticks.add(heirs.map(|&(_, index)| index).collect());
+            }
+            Action::NextOpen => self.next_open(selected),
             Action::SelectNeighbour(step) => {
                 if let Some(index) = self.list.neighbour(selected, step) {
                     self.select(index);
                 }
-            }
-            Action::Return(index, tab) => {
-                self.select(index);
-                self.set(|options| options.tab = tab);
             }
             Action::Search(query) => self.search(query),
             Action::ToggleQuiet => self.list.toggle_quiet(self.review.summary()),
@@ -127,9 +188,12 @@ impl Session {
             Action::AsPrinted(on) => self.set(|options| options.as_printed = on),
             Action::ShowUnchanged(on) => self.set(|options| options.show_unchanged = on),
             Action::Reveal(on) => {
-                self.search(String::new());
+                if on {
+                    self.search(String::new());
+                }
                 self.set(|options| options.reveal = on);
             }
+            Action::EndWhatIfs => self.end_what_ifs(),
             Action::Follow(block) => {
                 self.search(String::new());
                 self.set(|options| {
@@ -142,7 +206,7 @@ impl Session {
                 if let Some(selection) = &mut self.selection {
                     selection.go_to(&block, &self.options);
                 }
-                self.jumps += 1;
+                self.jump();
             }
             Action::Move(movement) => self.move_cursor(movement),
             Action::TypeRules(_)
@@ -166,6 +230,34 @@ impl Session {
         }
     }
 
+    fn end_what_ifs(&mut self) {
+        for index in overview::what_ifs(self.review.summary()) {
+            if let Some(mut selection) = Selection::new(&self.review, index, &mut Options::default()) {
+                self.drafts
+                    .edit(Action::ResetRules, &mut selection, &mut self.review);
+            }
+        }
+        self.refresh();
+    }
+
+    /// Goes round the list, and to the overview when all of it is ticked.
+    fn next_open(&mut self, selected: Option<usize>) {
+        let is_open = |index| self.ticks.is_open(index);
+        let is_next = |index| is_open(index) && !self.is_repeat(index, selected);
+        let next = self.list.seek(selected, 1, &is_next);
+        match next.or_else(|| self.list.seek(None, 1, &is_open)) {
+            Some(index) => self.select(index),
+            None => self.show_story(),
+        }
+    }
+
+    /// Whether the list gives it no line of its own, or the same line as the selected resource.
+    fn is_repeat(&self, index: usize, selected: Option<usize>) -> bool {
+        self.list.listed_as(index).is_some_and(|first| {
+            first != index || selected.and_then(|it| self.list.listed_as(it)) == Some(first)
+        })
+    }
+
     fn show_story(&mut self) {
         if has_overview(self.review.summary()) {
             self.selection = None;
@@ -181,14 +273,19 @@ impl Session {
         }
     }
 
+    fn find_matches(&mut self) {
+        let query = &self.options.query;
+        let matches = (!query.trim().is_empty()).then(|| self.review.search(query));
+        self.list.keep_only(matches, self.review.summary());
+    }
+
     /// Searching masks values again, so that it cannot find a secret.
     fn search(&mut self, query: String) {
         if query == self.options.query {
             return;
         }
-        let matches = (!query.trim().is_empty()).then(|| self.review.search(&query));
-        self.list.filter(matches, self.review.summary());
         self.set(|options| (options.query, options.reveal) = (query, false));
+        self.find_matches();
         let is_listed = self
             .selection
             .as_ref()
@@ -204,93 +301,64 @@ impl Session {
 
     /// Past a resource's last change comes the next resource that has one.
     fn move_cursor(&mut self, movement: Move) {
-        self.jumps += 1;
-        if self.selection.is_none()
-            && movement == Move::NextChange
-            && let Some(first) = self.list.neighbour(None, 1)
-        {
-            self.select(first);
-        }
-        if matches!(movement, Move::NextChange | Move::PreviousChange)
-            && self.options.tab == Tab::Routes
-        {
+        self.jump();
+        let step = match movement {
+            Move::NextChange => Some(1),
+            Move::PreviousChange => Some(-1),
+            _ => None,
+        };
+        if step.is_some() && self.options.tab == Tab::Routes {
             self.set(|options| options.tab = Tab::Blocks);
         }
-        let Some(selection) = &mut self.selection else {
-            return;
-        };
-        let step = match movement {
-            _ if selection.move_cursor(movement, &self.options) => return,
-            Move::NextChange => 1,
-            Move::PreviousChange => -1,
-            _ => return,
-        };
-        let neighbour = self.list.neighbour(Some(selection.index()), step);
-        if let Some(index) = neighbour
-            .filter(|&index| self.review.summary().entries[index].verdict <= Verdict::Unknown)
+        if !self.move_within(movement)
+            && let Some(index) = step.and_then(|step| self.next_with_changes(step))
         {
             self.select(index);
-            if let Some(selection) = &mut self.selection {
-                selection.move_cursor(movement, &self.options);
-            }
+            self.move_within(movement);
         }
     }
 
-    fn overview(&self) -> Overview {
-        let summary = self.review.summary();
-        let source = match &summary.plans[..] {
-            [plan] => match &plan.terraform_version {
-                Some(version) => format!("{} · Terraform {version}", plan.name),
-                None => plan.name.clone(),
-            },
-            plans => format!("{} plans", plans.len()),
-        };
-        let named = |plan: &str, finding: &Finding| {
-            let mut finding = finding.clone();
-            if summary.plans.len() > 1 {
-                finding.message = format!("`{}`: {}", plan.replace('`', "'"), finding.message);
-            }
-            finding
-        };
-        // Beside an overview, which has them all, a resource repeats only the grave ones.
-        let is_brief = self.selection.is_some() && has_overview(summary);
-        let mut notices: Vec<Finding> = summary
-            .plans
-            .iter()
-            .flat_map(|plan| plan.findings.iter().map(|it| named(&plan.name, it)))
-            .collect();
-        notices.retain(|notice| !is_brief || notice.severity != Severity::Info);
-        notices.sort_by_key(|notice| notice.severity);
-        notices.truncate(MOST_NOTICES);
-        Overview {
-            number: self.number,
-            source,
-            headline: summary.headline(),
-            notices,
-            is_saved: self.review.is_saved(),
-        }
+    fn move_within(&mut self, movement: Move) -> bool {
+        let selection = self.selection.as_mut();
+        selection.is_some_and(|selection| selection.move_cursor(movement, &self.options))
+    }
+
+    /// The members of a group share their edit, but not their drift.
+    fn next_with_changes(&self, step: isize) -> Option<usize> {
+        let selected = self.selection.as_ref().map(Selection::index);
+        let entries = &self.review.summary().entries;
+        self.list.seek(selected, step, &|index| match self.options.tab {
+            Tab::Drift => entries[index].drifted,
+            _ => entries[index].verdict <= Verdict::Unknown && !self.is_repeat(index, selected),
+        })
     }
 
     pub fn screen(&self) -> Screen {
         let mut screen = Screen {
-            overview: Some(self.overview()),
+            overview: Some(overview::of(&self.review, self.number, self.selection.is_some())),
             options: self.options.clone(),
             list: self.list.window(self.review.summary(), &self.ticks),
             choices: self.list.choices.clone(),
             by_module: self.list.by_module,
             progress: self.ticks.progress(),
-            jumps: self.jumps,
+            jump: (!self.has_returned).then_some(self.jumps),
+            place: self.places.current,
+            returns: self.places.returns,
             ..Screen::default()
         };
         if let Some(selection) = &self.selection {
             selection.draw(&mut screen, &self.options, !self.review.is_saved());
             screen.listed_at = self.list.position(selection.index());
+            screen.listed_as = self.list.listed_as(selection.index());
             screen.editor = self.drafts.editor(selection);
             let index = selection.index();
-            screen.is_ticked = self.ticks.unit(index).map(|_| self.ticks.is_ticked(index));
+            screen.is_ticked = self.ticks.state(index);
             screen.group = story::group_of(self.review.summary(), index);
         } else if has_overview(self.review.summary()) {
             screen.story = Some(story::of(self.review.summary()));
+        }
+        if self.selection.is_none() || !has_overview(self.review.summary()) {
+            screen.news = since::news(self.review.summary());
         }
         screen
     }

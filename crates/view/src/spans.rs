@@ -1,19 +1,24 @@
 //! Marks where two values differ, and shortens them so that the difference stays in view.
 
+use std::ops::Range;
+
 use plansift_core::report::{Shown, printable};
-use plansift_core::{Side, Sides, clipped, edits};
+use plansift_core::{Sides, clipped, edits};
 use similar::{DiffOp, DiffTag};
 
 use crate::protocol::Span;
 
 /// Characters that fit a cell.
-const SHORT: usize = 36;
+pub const SHORT: usize = 36;
 /// Unchanged characters that are kept beside a difference.
 const CONTEXT: usize = 12;
 const LONGEST_IN_ROW: usize = 200;
 
 /// A longer stretch of difference is marked as a whole.
-const LONGEST_COMPARED: usize = 2_000;
+const LONGEST_COMPARED_IN_ROW: usize = 2_000;
+const LONGEST_COMPARED_IN_FULL: usize = 1_000_000;
+/// So is one with more edits, each of which the page would have to draw.
+const MOST_EDITS: usize = 4_000;
 
 fn tail(text: &str, most: usize) -> String {
     let start = text
@@ -68,45 +73,57 @@ fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) ->
             },
         )
     });
-    if all - whole > SHORT { all } else { whole }
+    // In a long word, such as a hash, the difference would lie beyond the cell's edge.
+    if all - whole > CONTEXT { all } else { whole }
 }
 
-fn compare(old: &str, new: &str) -> Sides<Vec<Span>> {
+/// The stretches of an edit, each with whether it differs. A long run of repeated words is taken
+/// as replaced whole, though most of them may stand where they stood.
+fn word_by_word(edit: DiffOp, words: &Sides<Vec<&str>>) -> Vec<(Sides<Range<usize>>, bool)> {
+    let (tag, before, after) = edit.as_tag_tuple();
+    if tag != DiffTag::Replace || before.len() != after.len() {
+        return vec![(Sides::new(before, after), tag != DiffTag::Equal)];
+    }
+    let pairs = Vec::from_iter(before.zip(after));
+    let differs = |&(old, new): &(usize, usize)| words.before[old] != words.after[new];
+    let stretch = |run: &[(usize, usize)]| {
+        let starts = Sides::new(run[0].0, run[0].1);
+        (starts.map(|start| start..start + run.len()), differs(&run[0]))
+    };
+    pairs.chunk_by(|a, b| differs(a) == differs(b)).map(stretch).collect()
+}
+
+fn compare(old: &str, new: &str, longest: usize) -> Sides<Vec<Span>> {
     let start = shared(old.chars(), new.chars());
     let end = shared(old[start..].chars().rev(), new[start..].chars().rev());
     let middles = Sides::new(old, new).map(|text| &text[start..text.len() - end]);
-    let is_too_long = middles.iter().any(|middle| middle.len() > LONGEST_COMPARED);
-    let words = middles.map(words);
-    let edits = if is_too_long {
-        Vec::new()
-    } else {
-        edits(&words.before, &words.after)
-    };
+    let is_short = middles.iter().all(|middle| middle.len() <= longest);
+    let words = middles.map(|middle| if is_short { words(middle) } else { Vec::new() });
+    let edits = edits(&words.before, &words.after).into_iter();
+    let mut edits = Vec::from_iter(edits.flat_map(|edit| word_by_word(edit, &words)));
+    if edits.len() > MOST_EDITS {
+        edits.clear();
+    }
     Sides::from_fn(|side| {
         let mut spans = Vec::new();
         push(&mut spans, &old[..start], false);
-        if is_too_long {
+        if edits.is_empty() {
             push(&mut spans, middles[side], true);
         }
-        for (tag, before, after) in edits.iter().map(DiffOp::as_tag_tuple) {
-            let range = if side == Side::Before { before } else { after };
-            push(
-                &mut spans,
-                &words[side][range].concat(),
-                tag != DiffTag::Equal,
-            );
+        for (ranges, differs) in &edits {
+            push(&mut spans, &words[side][ranges[side].clone()].concat(), *differs);
         }
         push(&mut spans, &old[old.len() - end..], false);
         spans
     })
 }
 
-fn marked(values: Sides<Option<&Shown>>, write: impl Fn(&Shown) -> String) -> Sides<Vec<Span>> {
+fn marked(values: Sides<Option<&Shown>>, write: fn(&Shown) -> String, longest: usize) -> Sides<Vec<Span>> {
     match (values.before, values.after) {
         (
             Some(old @ (Shown::Text(_) | Shown::Literal(_))),
             Some(new @ (Shown::Text(_) | Shown::Literal(_))),
-        ) if old != new => compare(&write(old), &write(new)),
+        ) if old != new => compare(&write(old), &write(new), longest),
         _ => values.map(|value| {
             Vec::from_iter(value.map(|value| Span {
                 text: write(value),
@@ -116,27 +133,28 @@ fn marked(values: Sides<Option<&Shown>>, write: impl Fn(&Shown) -> String) -> Si
     }
 }
 
-/// Of a long Azure id, the type and name at its end.
-fn short_id(text: &str) -> Option<String> {
-    let is_id = text.len() > SHORT && text.get(..16)?.eq_ignore_ascii_case("\"/subscriptions/");
-    text.rmatch_indices('/')
-        .nth(1)
-        .filter(|_| is_id)
-        .map(|(at, _)| format!("\"…{}", &text[at..]))
+/// Where the type and name at the end of a long Azure id start.
+pub fn id_ending(text: &str) -> Option<usize> {
+    let start = text.trim_start_matches('"').get(..15)?;
+    if text.len() <= SHORT || !start.eq_ignore_ascii_case("/subscriptions/") {
+        return None;
+    }
+    text.rmatch_indices('/').nth(1).map(|(at, _)| at)
 }
 
 pub fn for_row(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
-    marked(values, Shown::to_string).map(|mut spans| {
+    marked(values, Shown::to_string, LONGEST_COMPARED_IN_ROW).map(|mut spans| {
         let (is_long, last) = (
             spans.iter().map(|span| span.text.len()).sum::<usize>() > SHORT,
             spans.len().saturating_sub(1),
         );
         for (position, span) in spans.iter_mut().enumerate().filter(|_| is_long) {
+            let ending = id_ending(&span.text).filter(|_| last == 0 && span.text.starts_with('"'));
+            if let Some(start) = ending {
+                span.text = format!("\"…{}", &span.text[start..]);
+            }
             span.text = match position {
-                _ if span.differs || position == last => clipped(
-                    short_id(&span.text).as_ref().unwrap_or(&span.text),
-                    LONGEST_IN_ROW,
-                ),
+                _ if span.differs || position == last => clipped(&span.text, LONGEST_IN_ROW),
                 0 => tail(&span.text, CONTEXT),
                 _ if span.text.len() > 3 * CONTEXT => {
                     clipped(&span.text, CONTEXT) + tail(&span.text, CONTEXT).trim_start_matches('…')
@@ -173,7 +191,7 @@ pub fn in_full(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
             .join("\n"),
         ..span
     };
-    marked(values, unquoted).map(|spans| spans.into_iter().map(inert).collect())
+    marked(values, unquoted, LONGEST_COMPARED_IN_FULL).map(|spans| spans.into_iter().map(inert).collect())
 }
 
 #[cfg(test)]
@@ -210,6 +228,15 @@ mod tests {
         };
         assert_eq!(row(&id("a"), &id("a"))[0], r#""…/publicIPAddresses/edge""#);
         assert!(row(&id("a"), &id("b"))[1].starts_with("…ourceGroups/<b>/providers"));
+    }
+
+    #[test]
+    fn the_end_of_a_long_word_comes_into_view() {
+        let [_, after] = row(
+            "sha256:0123456789abcdef0123456789abcdea",
+            "sha256:0123456789abcdef0123456789abcdeb",
+        );
+        assert_eq!(after, r#"…3456789abcde<b>""#);
     }
 
     #[test]

@@ -27,14 +27,10 @@ fn lines(node: &Node) -> Option<Vec<Node>> {
     let compared = compare_lines(texts)?;
     let mut rows = Vec::new();
     for (positions, is_same) in compared.rows() {
-        let line = |side| {
-            Some(
-                compared.lines[side][positions[side]?]
-                    .trim_end_matches('\n')
-                    .to_owned(),
-            )
-        };
-        let shown = Sides::from_fn(|side| line(side).map(Shown::Literal));
+        let lines = Sides::from_fn(|side| Some(compared.lines[side][positions[side]?]));
+        // A long stretch of repeated lines is taken as replaced whole, though most may be the same.
+        let is_same = is_same || lines.before == lines.after;
+        let shown = lines.map(|line| Some(Shown::Literal(line?.trim_end_matches('\n').to_owned())));
         let mut row = Node::default();
         row.name = format!("#{}", rows.len() + 1);
         row.status = match (&shown.before, &shown.after) {

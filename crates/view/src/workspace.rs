@@ -4,6 +4,7 @@ use plansift_core::{Input, Review};
 
 use crate::protocol::{Action, Event, Screen};
 use crate::session::Session;
+use crate::ticks;
 
 /// Holds the session, once there is one.
 #[derive(Default)]
@@ -30,6 +31,14 @@ impl Workspace {
         self.session = None;
         self.session = Some(Session::new(review, self.reviews_opened));
         Ok(Event::Opened)
+    }
+
+    /// Marks the open plan against an earlier one. A refusal leaves it as it was.
+    pub fn compare(&mut self, earlier: Vec<Input>) -> Result<Event, String> {
+        let session = self.session.as_mut().ok_or("Open a plan first, and then the earlier one.")?;
+        let earlier = session.review.open_alike(earlier).map_err(|error| error.to_string())?;
+        session.compare_with(&earlier);
+        Ok(Event::Compared(ticks::key(&earlier)))
     }
 
     pub fn review(&self) -> Option<&Review> {

@@ -228,7 +228,8 @@ impl Summary {
     }
 
     /// An entry's address, with its plan if there are several.
-    pub(super) fn name(&self, index: usize) -> String {
+    #[doc(hidden)]
+    pub fn name(&self, index: usize) -> String {
         let Entry { plan, address, .. } = &self.entries[index];
         if self.plans.len() > 1 {
             format!("{plan}: {address}")

@@ -344,6 +344,12 @@ impl Review {
         self.summary.take();
     }
 
+    /// The numbers, in the earlier review and in this one, of each change that is the same.
+    #[doc(hidden)]
+    pub fn same_as_earlier(&self) -> &[(usize, usize)] {
+        self.comparison.as_ref().map_or(&[], |it| &it.same)
+    }
+
     /// Opens other plans with this review's schemas and settings, so that they can be compared with it.
     pub fn open_alike(&self, inputs: Vec<Input>) -> Result<Self, Error> {
         let mut all = Input::merged(inputs);

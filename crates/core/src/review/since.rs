@@ -24,6 +24,8 @@ pub(super) struct Changes<'c> {
 pub(super) struct Comparison {
     /// By the numbers of the later review.
     pub marks: HashMap<usize, Since>,
+    /// The numbers, earlier and later, of each change that is the same.
+    pub same: Vec<(usize, usize)>,
     /// The addresses whose changes have left.
     pub gone: Vec<String>,
 }
@@ -67,12 +69,16 @@ pub(super) fn compare(now: &Changes, earlier: &Changes) -> Comparison {
         candidates.entry(identity).or_default().push(old);
     }
     let (mut marks, mut met) = (HashMap::default(), HashSet::default());
+    let mut same = Vec::new();
     for (identity, change) in now.identities(with_plans).into_iter().zip(&now.changed) {
         let found = candidates.get(&identity).map(Vec::as_slice);
         let is_first = met.insert(identity);
         let mark = match found {
             None => Since::New,
-            Some([old]) if is_first && is_same(change, old) => Since::Same,
+            Some([old]) if is_first && is_same(change, old) => {
+                same.push((old.index, change.index));
+                Since::Same
+            }
             Some(_) => Since::Different,
         };
         marks.insert(change.index, mark);
@@ -80,6 +86,7 @@ pub(super) fn compare(now: &Changes, earlier: &Changes) -> Comparison {
     let gone = old_identities.iter().filter(|it| !met.contains(it));
     Comparison {
         marks,
+        same,
         gone: gone.map(|it| it.address.to_owned()).collect(),
     }
 }

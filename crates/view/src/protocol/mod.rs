@@ -1,16 +1,19 @@
 //! What the page and the worker say to each other.
 
 mod editor;
+mod list;
+mod rows;
 mod traffic;
 
 use std::ops::Range;
 
-use plansift_core::Sides;
 use plansift_core::report::overview::{PlanTotals, Point, Topic};
-use plansift_core::report::{BlockRef, Entry, Finding, Resource, Status};
+use plansift_core::report::{BlockRef, Finding, Resource, Since};
 use serde::{Deserialize, Serialize};
 
 pub use editor::*;
+pub use list::*;
+pub use rows::*;
 pub use traffic::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +29,7 @@ pub enum Tab {
 pub enum Export {
     Markdown,
     Report,
+    Html,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +39,8 @@ pub enum Move {
     Out,
     NextChange,
     PreviousChange,
+    /// To the first row that the search finds.
+    FirstMatch,
 }
 
 /// A row is given by its index, or is the one under the cursor.
@@ -46,12 +52,17 @@ pub enum Action {
     Visit(usize, Option<BlockRef>),
     ShowStory,
     Choose(Facet, String),
+    ClearFilters,
     ByModule(bool),
-    Tick,
+    ToggleModule(Vec<String>),
+    /// That resource, or the selected one.
+    Tick(Option<usize>),
     NextOpen,
     RestoreTicks(Vec<usize>),
-    /// To a place in the browser's history.
-    Return(usize, Tab),
+    /// The ticks of the earlier plan, by its own numbers.
+    InheritTicks(Vec<usize>),
+    /// To an earlier [`Screen::place`].
+    Return(usize),
     Show(Tab),
     Search(String),
     ToggleQuiet,
@@ -61,10 +72,12 @@ pub enum Action {
     Move(Move),
     ExpandAll(bool),
     Follow(BlockRef),
+    ShowDetail(Option<usize>),
     CloseDetail,
     AsPrinted(bool),
     ShowUnchanged(bool),
     Reveal(bool),
+    EndWhatIfs,
     TypeRules(String),
     UseRules {
         list: String,
@@ -126,114 +139,37 @@ impl<T> Window<T> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Item {
-    Heading {
-        title: String,
-        count: usize,
-        open: Option<bool>,
-    },
-    Resource {
-        index: usize,
-        entry: Box<Entry>,
-        names_plan: bool,
-        /// More than one for a group.
-        stands_for: usize,
-        is_ticked: bool,
-    },
-}
-
-/// A piece of a value, which may be where it differs from the other side.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Span {
-    pub text: String,
-    pub differs: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Cell {
-    pub value: Vec<Span>,
-    /// The value is a word for one, such as "(sensitive)".
-    pub is_placeholder: bool,
-    pub link: Option<BlockRef>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum RowKind {
-    /// A top-level block type or map, across both sides.
-    Section,
-    Block,
-    #[default]
-    Value,
-    /// A line of a text, or an element of a list.
-    Unnamed,
-    /// Stands for several siblings.
-    Fold,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Row {
-    pub index: usize,
-    pub depth: usize,
-    pub kind: RowKind,
-    pub status: Status,
-    pub sign: String,
-    pub name: String,
-    pub open: Option<bool>,
-    pub cells: Sides<Option<Cell>>,
-    pub counts: Vec<(Status, usize)>,
-    pub why: String,
-    /// The rule that would ignore it.
-    pub rule: Option<String>,
-}
-
-/// One row in full.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Detail {
-    pub path: String,
-    pub status: Status,
-    pub remarks: Vec<String>,
-    pub values: Sides<Option<Vec<Span>>>,
-    pub to_copy: Sides<Option<String>>,
-    pub rule: Option<String>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     /// Counts the reviews opened so far.
     pub number: usize,
     pub source: String,
     pub headline: String,
+    /// Such as "Since the earlier plan: 2 new, …".
+    pub since: Option<String>,
     pub notices: Vec<Finding>,
     pub is_saved: bool,
+    pub what_if: Option<WhatIf>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Facet {
-    Action,
-    Verdict,
-    Danger,
-    Type,
-    Module,
+/// Lists are being tried, so the screen is not of the saved plan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WhatIf {
+    /// On how many resources.
+    pub count: usize,
+    /// The first of them.
+    pub index: usize,
+    pub address: String,
 }
 
-impl Facet {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Action => "action",
-            Self::Verdict => "verdict",
-            Self::Danger => "danger",
-            Self::Type => "type",
-            Self::Module => "module",
-        }
-    }
-}
-
+/// What is not as in the earlier plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FacetChoices {
-    pub facet: Facet,
-    pub values: Vec<String>,
-    pub chosen: Option<String>,
+pub struct News {
+    pub line: String,
+    /// Each with its number and its address.
+    pub changed: Vec<(Since, usize, String)>,
+    pub gone: Vec<String>,
+    pub left_out: usize,
 }
 
 /// The overview of a whole plan.
@@ -251,14 +187,6 @@ pub struct StorySection {
     pub topic: Topic,
     pub total: usize,
     pub points: Vec<Point>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Progress {
-    /// A hash that stands for the open plans.
-    pub key: String,
-    pub ticked: Vec<usize>,
-    pub total: usize,
 }
 
 /// The selected resource, without its trees and routes.
@@ -291,8 +219,12 @@ pub struct Screen {
     pub list: Window<Item>,
     /// Where the selected resource stands in the list.
     pub listed_at: Option<usize>,
+    /// The resource of that line: itself, or the first of its group.
+    pub listed_as: Option<usize>,
     /// Shown while no resource is selected.
     pub story: Option<Story>,
+    /// Shown above the overview, or above the resource of a plan that has none.
+    pub news: Option<News>,
     /// Empty unless the plan has an overview.
     pub choices: Vec<FacetChoices>,
     pub by_module: bool,
@@ -306,8 +238,12 @@ pub struct Screen {
     /// The search narrows the tree or the routes.
     pub is_filtered: bool,
     pub cursor: Option<usize>,
-    /// Grows when the cursor should be brought into view.
-    pub jumps: usize,
+    /// Changes when the cursor should be brought into view. None leaves the scrolling to the reader's place.
+    pub jump: Option<usize>,
+    /// The number of the reader's place. A new place has a higher one than any before it.
+    pub place: usize,
+    /// How often the reader has returned to a place.
+    pub returns: usize,
     pub detail: Option<Detail>,
     pub editor: Editor,
     pub traffic: Traffic,
@@ -330,6 +266,8 @@ pub enum Event {
     Ready,
     Opened,
     Supplemented(usize),
+    /// With the key of the earlier plan's ticks.
+    Compared(String),
     Refused(String),
     /// The export travels beside the reply.
     Exported(Export),

@@ -1,5 +1,11 @@
 //! The page's behaviour, without a browser.
 
 mod editing;
+mod list;
 mod navigation;
+mod places;
+mod since;
 mod support;
+mod ticks;
+mod values;
+mod what_if;

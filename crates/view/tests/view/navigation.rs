@@ -1,6 +1,6 @@
 use plansift_core::Input;
 use plansift_core::report::{BlockRef, Status};
-use plansift_view::protocol::{Action, Move};
+use plansift_view::protocol::{Action, Move, Tab};
 
 use crate::support::*;
 
@@ -36,6 +36,60 @@ fn the_next_change_goes_on_into_the_next_resource() {
             "example_thing.a.zone",
             "example_thing.b.password"
         ]
+    );
+}
+
+/// The rows that the key visits, until it finds no more.
+fn visited_by(page: &mut Page, movement: Move) -> Vec<String> {
+    let mut visited = Vec::new();
+    loop {
+        page.act(Action::Move(movement));
+        let row = format!("{} {}", page.address(), page.under_cursor());
+        if visited.last() == Some(&row) {
+            return visited;
+        }
+        visited.push(row);
+    }
+}
+
+#[test]
+fn the_next_change_opens_folds_and_goes_inside_texts() {
+    let object = |word: &str| {
+        let script = format!("{word}\n{}{word}\n", String::from_iter((0..20).map(|line| format!("line {line}\n"))));
+        json!({"policy": json!({"a": {"b": word}}).to_string(), "script": script})
+    };
+    let expected = ["a_b.c b", "a_b.c #1", "a_b.c #22"];
+    for movement in [Move::NextChange, Move::PreviousChange] {
+        let mut page = Page::open(updates(&[("a_b.c", object("blue"), object("green"))]));
+        page.act(Action::ExpandAll(false));
+        let mut visited = visited_by(&mut page, movement);
+        if movement == Move::PreviousChange {
+            visited.reverse();
+        }
+        assert_eq!(visited, expected);
+    }
+}
+
+#[test]
+fn on_the_drift_tab_the_next_change_is_the_next_drift() {
+    let change = |address, action, before: Value, after: Value| json!({"address": address, "change": {"actions": [action], "before": before, "after": after}});
+    let (old, new) = (json!({"size": 1, "zone": "north"}), json!({"size": 2, "zone": "south"}));
+    let plan = json!({
+        "format_version": "1.2",
+        "resource_drift": (["a_b.one", "a_b.three"].map(|address| change(address, "update", old.clone(), new.clone()))),
+        "resource_changes": [
+            change("a_b.one", "update", new.clone(), old.clone()),
+            change("a_b.two", "update", json!({"tier": 1}), json!({"tier": 2})),
+            change("a_b.three", "no-op", new.clone(), new.clone()),
+        ],
+    });
+    let mut page = Page::open(Input::read_text("plan.json", plan.to_string()).unwrap());
+    page.act(Action::Select(0));
+    page.act(Action::Move(Move::By(isize::MAX)));
+    page.act(Action::Show(Tab::Drift));
+    assert_eq!(
+        visited_by(&mut page, Move::NextChange),
+        ["a_b.one size", "a_b.one zone", "a_b.three size", "a_b.three zone"]
     );
 }
 

@@ -28,11 +28,18 @@ pub fn updates(changes: &[(&str, Value, Value)]) -> Input {
     Input::read_text("plan.json", plan.to_string()).unwrap()
 }
 
+/// A plan in which each of these resources changes its size, from 0 to that number.
+pub fn resized(sizes: &[(&str, usize)]) -> Input {
+    let change = |&(address, size)| (address, json!({"size": 0}), json!({"size": size}));
+    updates(&Vec::from_iter(sizes.iter().map(change)))
+}
+
 impl Page {
     pub fn open(input: Input) -> Self {
         let mut page = Self(Workspace::default());
         page.0.open(vec![input]).unwrap();
         page.act(Action::RowsInView(0..1000));
+        page.act(Action::ListInView(0..1000));
         page
     }
 
@@ -81,6 +88,18 @@ impl Page {
             .into_iter()
             .filter_map(address)
             .collect()
+    }
+
+    /// The list as it is drawn, with a group's size and a tick after the address.
+    pub fn lines(&self) -> Vec<String> {
+        let line = |item| match item {
+            Item::Heading(it) => format!("{}{} · {}", "  ".repeat(it.module.len().max(1) - 1), it.title, it.count),
+            Item::Resource { entry, stands_for, is_ticked, .. } => {
+                let size = if stands_for > 1 { format!(" ×{stands_for}") } else { String::new() };
+                format!("{}{size}{}", entry.address, if is_ticked == Some(true) { " ✓" } else { "" })
+            }
+        };
+        self.screen().list.items.into_iter().map(line).collect()
     }
 
     /// Each row's values, as `before | after`.

@@ -8,7 +8,9 @@ use plansift_core::{Error, MAX_BYTES};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
-use super::link::{Files, Link, News};
+use super::link::{Files, Link, News, name_of};
+use super::scrolling::Positions;
+use super::ticks;
 use plansift_view::protocol::{Action, Event, Export, Screen};
 
 const TOAST_MILLISECONDS: u32 = 4_000;
@@ -21,7 +23,11 @@ pub struct App {
     /// The last download, which must outlive the click that starts it.
     download: StoredValue<Option<ObjectUrl>, LocalStorage>,
     /// What the worker is busy with, if that can take a while.
-    pub progress: RwSignal<Option<String>>,
+    working: RwSignal<Option<String>>,
+    /// The files that were asked for last, while they are on their way: a number, and what to say.
+    awaited: RwSignal<Option<(usize, String)>>,
+    requests: StoredValue<usize>,
+    pub positions: Positions,
     pub problem: RwSignal<Option<String>>,
     pub toast: RwSignal<Option<String>>,
     /// Text that the browser would not copy for us.
@@ -53,7 +59,10 @@ impl App {
             link: StoredValue::new_local(Link::default()),
             toast_timer: StoredValue::new_local(None),
             download: StoredValue::new_local(None),
-            progress: RwSignal::default(),
+            working: RwSignal::default(),
+            awaited: RwSignal::default(),
+            requests: StoredValue::new(0),
+            positions: Positions::default(),
             problem: RwSignal::default(),
             toast: RwSignal::default(),
             to_copy: RwSignal::default(),
@@ -72,45 +81,79 @@ impl App {
     }
 
     pub fn send(self, action: Action) {
-        if let Action::Export(_) = action {
-            self.progress.set(Some("Writing the report…".to_owned()));
-        }
         self.link.get_value().send(action);
+        self.note_work();
+    }
+
+    fn note_work(self) {
+        let work = self.link.get_value().progress();
+        if self.working.with_untracked(|shown| *shown != work) {
+            self.working.set(work);
+        }
+    }
+
+    pub fn progress(self) -> Option<String> {
+        self.working.get().or_else(|| Some(self.awaited.get()?.1))
     }
 
     pub fn open(self, files: Files) {
-        let bytes: f64 = files.iter().map(|(_, blob)| blob.size()).sum();
-        let subject = match &files[..] {
-            [] => {
-                return self.fail(
-                    "There is no plan or .tf file in that. Drop the plan itself.".to_owned(),
-                );
-            }
-            [(name, _)] => name.clone(),
-            several => format!("{} files", several.len()),
-        };
-        if bytes > MAX_BYTES as f64 {
-            return self.fail(format!("{subject}: {}", Error::TooLarge));
+        if self.accepts(&files) {
+            self.awaited.set(None);
+            self.link.get_value().open(files);
+            self.note_work();
         }
-        self.progress.set(Some(format!("Reading {subject}…")));
-        self.link.get_value().open(files);
     }
 
-    pub fn fail(self, message: String) {
-        self.progress.set(None);
+    /// Opens files that take a while to arrive, unless others have been asked for by then.
+    pub fn open_later(self, progress: String, files: impl Future<Output = Result<Files, &'static str>> + 'static) {
+        let request = self.requests.get_value() + 1;
+        self.requests.set_value(request);
+        self.awaited.set(Some((request, progress)));
+        spawn_local(async move {
+            let files = files.await;
+            if self.awaited.get_untracked().is_some_and(|(latest, _)| latest == request) {
+                self.awaited.set(None);
+                match files {
+                    Ok(files) => self.open(files),
+                    Err(problem) => self.fail(problem.to_owned()),
+                }
+            }
+        });
+    }
+
+    pub fn compare(self, earlier: Files) {
+        if self.accepts(&earlier) {
+            self.link.get_value().compare(earlier);
+            self.note_work();
+        }
+    }
+
+    /// Says why not.
+    fn accepts(self, files: &Files) -> bool {
+        let bytes: f64 = files.iter().map(|(_, blob)| blob.size()).sum();
+        if files.is_empty() {
+            self.fail("There is no plan or .tf file in that. Drop the plan itself.".to_owned());
+        } else if bytes > MAX_BYTES as f64 {
+            self.fail(format!("{}: {}", name_of(files), Error::TooLarge));
+        } else {
+            return true;
+        }
+        false
+    }
+
+    fn fail(self, message: String) {
         self.problem.set(Some(message));
     }
 
     fn hear(self, news: News, while_idle: fn(Screen)) {
+        self.note_work();
         let (event, screen, export) = match news {
             News::Reply(Event::Ready, sample, _) => return self.begin(*sample, while_idle),
             News::Reply(event, screen, export) => (event, screen, export),
             News::Failure(message) => return self.fail(message.to_owned()),
         };
+        self.screen.with_untracked(|shown| self.positions.note_if_leaving(shown, &screen));
         self.screen.set(*screen);
-        if event != Event::None {
-            self.progress.set(None);
-        }
         match event {
             Event::None | Event::Ready => {}
             Event::Refused(message) => self.fail(message),
@@ -126,18 +169,32 @@ impl App {
                     if files == 1 { "file" } else { "files" }
                 ));
             }
+            Event::Compared(earlier_key) => {
+                self.problem.set(None);
+                self.shows_list.set(false);
+                ticks::inherit(self, &earlier_key);
+            }
             Event::Exported(Export::Markdown) => self.copy(
                 export.as_string().unwrap_or_default(),
                 "Copied as Markdown, with sensitive values masked.",
             ),
-            Event::Exported(Export::Report) => self.save(export),
+            Event::Exported(Export::Report) => self.save(
+                export,
+                "plansift-report.json",
+                "Saved, with sensitive values masked. Drop the file here to open it.",
+            ),
+            Event::Exported(Export::Html) => self.save(
+                export,
+                "plansift-report.html",
+                "Saved, with sensitive values masked. It opens in any browser.",
+            ),
         }
     }
 
     /// A new worker has nothing open.
     fn begin(self, sample: Screen, while_idle: fn(Screen)) {
         self.screen.set(Screen::default());
-        if self.progress.with_untracked(Option::is_none)
+        if untrack(|| self.progress()).is_none()
             && self.problem.with_untracked(Option::is_none)
         {
             while_idle(sample);
@@ -166,17 +223,17 @@ impl App {
         });
     }
 
-    fn save(self, report: JsValue) {
+    fn save(self, report: JsValue, name: &str, done: &str) {
         let url = ObjectUrl::from(report.unchecked_into::<web_sys::Blob>());
         if let Ok(anchor) = document()
             .create_element("a")
             .map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>)
         {
             anchor.set_href(&url);
-            anchor.set_download("plansift-report.json");
+            anchor.set_download(name);
             anchor.click();
         }
         self.download.set_value(Some(url));
-        self.say("Saved, with sensitive values masked. Drop the file here to open it.".to_owned());
+        self.say(done.to_owned());
     }
 }

@@ -4,13 +4,13 @@ use gloo::net::http::Request;
 use js_sys::{Array, Function, Promise};
 use leptos::ev;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+
 use plansift_core::{Input, MAX_ENTRIES};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry,
-    HtmlInputElement,
+    DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry,
+    HtmlInputElement, MessageEvent,
 };
 
 use super::app::App;
@@ -42,6 +42,16 @@ pub fn listen(app: App) -> RwSignal<bool> {
             receive(app, &transfer);
         }
     });
+    // The start script keeps what was dropped while this program was loading.
+    window_event_listener_untyped("earlydrop", move |event| {
+        let kept: Array = event.unchecked_into::<MessageEvent>().data().unchecked_into();
+        let [files, entries] = [0, 1].map(|at| Array::from(&kept.get(at)).to_vec());
+        open_dropped(
+            app,
+            files.into_iter().map(|file| named(file.unchecked_into())).collect(),
+            entries.into_iter().map(JsCast::unchecked_into).collect(),
+        );
+    });
     window_event_listener(ev::paste, move |event| {
         let Some(transfer) = event.clipboard_data().filter(|_| !is_typing(&event)) else {
             return;
@@ -60,19 +70,18 @@ pub fn listen(app: App) -> RwSignal<bool> {
     is_dragging
 }
 
-fn named(list: Option<FileList>) -> Files {
+/// A file from a folder is named by its path.
+fn named(file: File) -> (String, web_sys::Blob) {
+    let path = js_sys::Reflect::get(&file, &"webkitRelativePath".into()).ok();
+    let path = path.and_then(|path| path.as_string()).filter(|path| !path.is_empty());
+    (path.unwrap_or_else(|| file.name()), file.into())
+}
+
+fn listed(list: Option<FileList>) -> Files {
     let files = list
         .iter()
         .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
-    let path = |file: &web_sys::File| {
-        js_sys::Reflect::get(file, &"webkitRelativePath".into())
-            .ok()?
-            .as_string()
-            .filter(|path| !path.is_empty())
-    };
-    files
-        .map(|file| (path(&file).unwrap_or_else(|| file.name()), file.into()))
-        .collect()
+    files.map(named).collect()
 }
 
 /// The folder itself may be any: it was chosen.
@@ -82,7 +91,7 @@ fn is_passed_over(path: &str) -> bool {
 }
 
 pub fn picked(app: App, input: &HtmlInputElement) {
-    let mut files = named(input.files());
+    let mut files = listed(input.files());
     if !files.is_empty() {
         // The folder picker asks for the rules of the plan that is open.
         if input.has_attribute("webkitdirectory") {
@@ -94,23 +103,31 @@ pub fn picked(app: App, input: &HtmlInputElement) {
     input.set_value("");
 }
 
+pub fn picked_earlier(app: App, input: &HtmlInputElement) {
+    let files = listed(input.files());
+    if !files.is_empty() {
+        app.compare(files);
+    }
+    input.set_value("");
+}
+
 fn receive(app: App, transfer: &DataTransfer) {
     let items = transfer.items();
     let entries =
         (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?);
-    let folders: Vec<FileSystemEntry> = entries.filter(FileSystemEntry::is_directory).collect();
-    let mut files = named(transfer.files());
+    open_dropped(app, listed(transfer.files()), entries.collect());
+}
+
+fn open_dropped(app: App, mut files: Files, mut folders: Vec<FileSystemEntry>) {
+    folders.retain(FileSystemEntry::is_directory);
     files.retain(|(name, _)| folders.iter().all(|folder| folder.name() != *name));
     if folders.is_empty() {
         return app.open(files);
     }
-    spawn_local(async move {
-        match walk(folders).await {
-            Ok(found) => app.open([files, found].concat()),
-            Err(_) => {
-                app.fail("The browser cannot read that folder. Drop its files instead.".to_owned())
-            }
-        }
+    app.open_later("Looking through the folder…".to_owned(), async move {
+        let found = walk(folders).await;
+        let found = found.map_err(|_| "The browser cannot read that folder. Drop its files instead.")?;
+        Ok([files, found].concat())
     });
 }
 
@@ -159,22 +176,14 @@ async fn walk(mut pending: Vec<FileSystemEntry>) -> Result<Files, JsValue> {
 
 pub fn open_example(app: App, name: &str) {
     let name = format!("{name}.json");
-    app.progress.set(Some(format!("Fetching {name}…")));
-    spawn_local(async move {
-        let fetch = async {
-            let response = Request::get(&assets::url(&format!("examples/{name}")))
-                .send()
-                .await
-                .ok()
-                .filter(|response| response.ok())?;
-            JsFuture::from(web_sys::Response::from(response).blob().ok()?)
-                .await
-                .ok()
-        };
-        match fetch.await {
-            Some(blob) => app.open(vec![(name, blob.unchecked_into::<Blob>())]),
-            None => app
-                .fail("The example could not be fetched. Examples need the network; your own files do not.".to_owned()),
-        }
+    app.open_later(format!("Fetching {name}…"), async move {
+        let blob = fetch(&assets::url(&format!("examples/{name}"))).await;
+        let blob = blob.ok_or("The example could not be fetched. Examples need the network; your own files do not.")?;
+        Ok(vec![(name, blob.unchecked_into())])
     });
+}
+
+async fn fetch(url: &str) -> Option<JsValue> {
+    let response = Request::get(url).send().await.ok().filter(|response| response.ok())?;
+    JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()
 }

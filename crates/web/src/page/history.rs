@@ -1,60 +1,48 @@
-//! Makes the back button work. The address holds only numbers, so nothing from a plan is stored.
+//! Makes Back and Forward work. The address holds only numbers, so nothing from a plan is stored.
 
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use super::app::App;
-use plansift_view::protocol::{Action, Tab};
+use super::scrolling::{Place, place_of};
+use plansift_view::protocol::Action;
 
-const TABS: [Tab; 4] = [Tab::Blocks, Tab::Routes, Tab::Ignore, Tab::Drift];
-
-/// The review, the resource and the tab. Resources count from 1, and 0 is the overview.
-fn in_address() -> Option<[usize; 3]> {
+fn in_address() -> Option<Place> {
     let hash = window().location().hash().ok()?;
-    hash.strip_prefix('#')?
-        .split('/')
-        .map(|number| number.parse().ok())
-        .collect::<Option<Vec<usize>>>()?
-        .try_into()
-        .ok()
+    let (review, place) = hash.strip_prefix('#')?.split_once('/')?;
+    Some((review.parse().ok()?, place.parse().ok()?))
 }
 
 pub fn follow(app: App) {
-    let place = app.part(|screen| {
-        let tab = TABS.iter().position(|tab| *tab == screen.options.tab)?;
-        Some([
-            screen.overview.as_ref()?.number,
-            screen.head.as_ref().map_or(0, |head| head.index + 1),
-            tab,
-        ])
+    let Ok(history) = window().history() else { return };
+    // A reload has closed the review that the address stood for.
+    if in_address().is_some() {
+        let start = window().location().href().unwrap_or_default();
+        let _ = history.replace_state_with_url(&JsValue::NULL, "", start.split('#').next());
+    }
+    let (place, returns) = (app.part(place_of), app.part(|screen| screen.returns));
+    Effect::new(move |newest: Option<Option<Place>>| {
+        let (current, newest) = (Some(place.get()?), newest.flatten());
+        if let Some((review, place)) = current.filter(|_| current > newest) {
+            let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&format!("#{review}/{place}")));
+        }
+        current.max(newest)
     });
-    let is_searching = app.part(|screen| !screen.options.query.is_empty());
     Effect::new(move || {
-        let Some(place) = place.get() else { return };
-        if in_address() != Some(place) {
-            let url = format!("#{}/{}/{}", place[0], place[1], place[2]);
-            let _ = window().history().and_then(|history| {
-                if is_searching.get_untracked() {
-                    history.replace_state_with_url(&JsValue::NULL, "", Some(&url))
-                } else {
-                    history.push_state_with_url(&JsValue::NULL, "", Some(&url))
-                }
-            });
+        if returns.get() > 0 && let Some(place) = place.get_untracked() {
+            app.positions.restore(place);
         }
     });
     window_event_listener(ev::popstate, move |_| {
-        let current = place.get_untracked();
-        let target =
-            in_address().filter(|target| current.is_some_and(|current| current[0] == target[0]));
-        app.is_home.set(target.is_none() && current.is_some());
-        if let Some([_, index, tab]) = target {
-            let tab = TABS.get(tab).copied().unwrap_or_default();
-            app.send(
-                index
-                    .checked_sub(1)
-                    .map_or(Action::ShowStory, |index| Action::Return(index, tab)),
-            );
-        }
+        let Some(current) = place.get_untracked() else { return };
+        app.positions.note(current);
+        let target = in_address().filter(|target| target.0 == current.0);
+        app.is_home.set(target.is_none());
+        app.shows_list.set(false);
+        app.shows_help.set(false);
+        app.to_copy.set(None);
+        // Behind the start page too, this masks what was revealed and closes its dialog.
+        app.send(Action::Return(target.unwrap_or(current).1));
     });
 }

@@ -3,21 +3,23 @@
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::Element;
 
 use super::app::App;
+use super::dom::element;
 use plansift_view::protocol::{Action, Move};
 
-pub const HELP: [(&str, &str); 13] = [
+pub const HELP: [(&str, &str); 14] = [
     ("n  p", "Next and previous real change"),
     ("j  k", "Next and previous resource"),
     ("o", "Overview of the whole plan"),
     ("x", "Tick as reviewed, or untick"),
     ("u", "Next resource that is not yet reviewed"),
-    ("/", "Search addresses, blocks and values"),
+    ("/", "Search addresses, actions, blocks and values. Enter goes to the first match."),
     ("↑  ↓", "Move in the tree"),
     ("→  ←", "Open and close a row"),
     ("Enter", "Open a row, or show its values in full"),
+    ("v", "Show the row in full, with its reason and its whole text"),
     ("g", "Go to the block that the row names"),
     ("i", "Try ignoring the row"),
     ("Esc", "Clear the search, or close a dialog"),
@@ -39,9 +41,6 @@ pub fn is_typing(event: &web_sys::Event) -> bool {
     )
 }
 
-fn element(selector: &str) -> Option<HtmlElement> {
-    document().query_selector(selector).ok()??.dyn_into().ok()
-}
 
 pub fn focus(selector: &str) {
     let options = web_sys::FocusOptions::new();
@@ -64,6 +63,7 @@ pub fn listen(app: App) {
         let is_in_tree = is_within(&event, "[role=treegrid]");
         match &*event.key() {
             "?" => app.shows_help.set(true),
+            _ if element(".review").is_none() => return,
             "/" => {
                 app.shows_list.set(true);
                 request_animation_frame(|| focus("#search"));
@@ -75,7 +75,8 @@ pub fn listen(app: App) {
             "j" => app.send(Action::SelectNeighbour(1)),
             "k" => app.send(Action::SelectNeighbour(-1)),
             "o" => app.send(Action::ShowStory),
-            "x" => app.send(Action::Tick),
+            "x" => app.send(Action::Tick(None)),
+            "v" => app.send(Action::ShowDetail(None)),
             "u" => app.send(Action::NextOpen),
             "i" => app.send(Action::IgnoreRow(None)),
             "g" => {
@@ -93,6 +94,22 @@ pub fn listen(app: App) {
         }
         event.prevent_default();
     });
+}
+
+/// Lets the keyboard out of the search box.
+pub fn in_search(app: App, event: &ev::KeyboardEvent) {
+    match &*event.key() {
+        _ if event.is_composing() => return,
+        "Enter" | "ArrowDown" => app.send(Action::Move(Move::FirstMatch)),
+        "Escape" => app.send(Action::Search(String::new())),
+        _ => return,
+    }
+    event.prevent_default();
+    app.shows_list.set(false);
+    // The tree takes the focus if the cursor lands in it.
+    if let Some(search) = element("#search") {
+        let _ = search.blur();
+    }
 }
 
 fn movement(key: &str) -> Option<Move> {

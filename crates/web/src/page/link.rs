@@ -24,8 +24,33 @@ pub enum News {
 enum Message {
     Actions(Vec<Action>),
     Open(Files),
+    /// The earlier plan.
+    Compare(Files),
     /// Opens again what a dead worker had open.
     Restore(Files),
+}
+
+impl Message {
+    /// What to say while it is being answered, if that can take a while.
+    fn progress(&self) -> Option<String> {
+        match self {
+            Self::Actions(actions) => ends_in_export(actions).then(|| "Writing the report…".to_owned()),
+            Self::Open(files) | Self::Restore(files) => Some(format!("Reading {}…", name_of(files))),
+            Self::Compare(files) => Some(format!("Comparing with {}…", name_of(files))),
+        }
+    }
+}
+
+pub fn name_of(files: &Files) -> String {
+    match &files[..] {
+        [(name, _)] => name.clone(),
+        several => format!("{} files", several.len()),
+    }
+}
+
+/// A reply carries one export, so nothing follows one in its message.
+fn ends_in_export(actions: &[Action]) -> bool {
+    matches!(actions.last(), Some(Action::Export(_)))
 }
 
 #[derive(Default)]
@@ -35,6 +60,7 @@ struct State {
     waiting: VecDeque<Message>,
     in_flight: Option<Message>,
     open_files: Files,
+    earlier_files: Files,
     listener: Option<Rc<dyn Fn(News)>>,
 }
 
@@ -71,7 +97,7 @@ impl Link {
     pub fn send(&self, action: Action) {
         let mut state = self.0.borrow_mut();
         match state.waiting.back_mut() {
-            Some(Message::Actions(actions)) => {
+            Some(Message::Actions(actions)) if !ends_in_export(actions) => {
                 actions.pop_if(|earlier| action.supersedes(earlier));
                 actions.push(action);
             }
@@ -81,7 +107,21 @@ impl Link {
     }
 
     pub fn open(&self, files: Files) {
-        self.0.borrow_mut().waiting.push_back(Message::Open(files));
+        self.hand_over(Message::Open(files));
+    }
+
+    pub fn compare(&self, earlier: Files) {
+        self.hand_over(Message::Compare(earlier));
+    }
+
+    /// What the worker is busy with, or will be next.
+    pub fn progress(&self) -> Option<String> {
+        let state = self.0.borrow();
+        state.in_flight.iter().chain(&state.waiting).find_map(Message::progress)
+    }
+
+    fn hand_over(&self, message: Message) {
+        self.0.borrow_mut().waiting.push_back(message);
         if self.0.borrow().worker.is_none() {
             self.spawn();
         }
@@ -100,7 +140,12 @@ impl Link {
             serde_json::from_str(&reply.get(0).as_string().unwrap_throw()).unwrap_throw();
         let mut state = self.0.borrow_mut();
         match (state.in_flight.take(), &event) {
-            (Some(Message::Open(files)), Event::Opened) => state.open_files = files,
+            (Some(Message::Open(files)), Event::Opened) => {
+                (state.open_files, state.earlier_files) = (files, Files::new());
+                // These were meant for the plan that was still on the screen.
+                state.waiting.retain(|message| !matches!(message, Message::Actions(_)));
+            }
+            (Some(Message::Compare(files)), Event::Compared(_)) => state.earlier_files = files,
             (Some(Message::Open(files)), Event::Supplemented(_)) => state.open_files.extend(files),
             (Some(Message::Restore(files)), _) => (state.open_files, event) = (files, Event::None),
             _ => {}
@@ -122,6 +167,10 @@ impl Link {
             .waiting
             .retain(|message| had_started && matches!(message, Message::Open(_)));
         // The files are taken, so a plan that kills every worker is tried only once more.
+        let earlier = std::mem::take(&mut state.earlier_files);
+        if !earlier.is_empty() {
+            state.waiting.push_front(Message::Compare(earlier));
+        }
         let files = std::mem::take(&mut state.open_files);
         if !files.is_empty() {
             state.waiting.push_front(Message::Restore(files));
@@ -150,13 +199,15 @@ impl State {
         self.in_flight = self.waiting.pop_front();
         let data: JsValue = match &self.in_flight {
             Some(Message::Actions(actions)) => serde_json::to_string(actions).unwrap_throw().into(),
-            Some(Message::Open(files) | Message::Restore(files)) => files
-                .iter()
-                .flat_map(|(name, blob)| [JsValue::from(name), blob.into()])
-                .collect::<Array>()
-                .into(),
+            Some(Message::Open(files) | Message::Restore(files)) => packed(false, files),
+            Some(Message::Compare(files)) => packed(true, files),
             None => return,
         };
         worker.post_message(&data).unwrap_throw();
     }
+}
+
+fn packed(is_earlier: bool, files: &Files) -> JsValue {
+    let pairs = files.iter().flat_map(|(name, blob)| [JsValue::from(name), blob.into()]);
+    Array::of2(&is_earlier.into(), &pairs.collect::<Array>()).into()
 }

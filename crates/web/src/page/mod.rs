@@ -2,10 +2,12 @@
 
 pub mod app;
 mod assets;
+mod dom;
 mod files;
 mod history;
 mod keys;
 mod link;
+mod scrolling;
 mod ticks;
 pub mod views;
 

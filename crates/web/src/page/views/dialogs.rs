@@ -4,10 +4,10 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 use plansift_core::report::Status;
 
-use super::parts::{prose, spans};
+use super::detail::in_full;
 use crate::page::app::use_app;
 use crate::page::keys::HELP;
-use plansift_view::protocol::{Action, Detail};
+use plansift_view::protocol::Action;
 
 pub const LEGEND: [(Status, &str); 6] = [
     (Status::Changed, "Really changes"),
@@ -56,6 +56,7 @@ pub fn Dialogs() -> impl IntoView {
         {move || {
             detail
                 .get()
+                .filter(|_| !app.is_home.get())
                 .map(|detail| modal(
                     detail.path.clone(),
                     in_full(detail),
@@ -117,55 +118,3 @@ fn help() -> AnyView {
     .into_any()
 }
 
-fn in_full(
-    Detail {
-        status,
-        remarks,
-        values,
-        to_copy,
-        rule,
-        ..
-    }: Detail,
-) -> AnyView {
-    let app = use_app();
-    let sides = [("Before", "before"), ("After", "after")]
-        .into_iter()
-        .zip(values)
-        .zip(to_copy)
-        .map(|(((title, class), value), to_copy)| {
-            let copy = to_copy.map(|text| {
-                view! {
-                    <button on:click=move |_| {
-                        app.copy(text.clone(), "Copied the value.")
-                    }>{format!("Copy {class}")}</button>
-                }
-            });
-            let value = value.map_or_else(|| view! { <i>"(absent)"</i> }.into_any(), spans);
-            view! {
-                <div class=class>
-                    <h3>{title}</h3>
-                    <pre tabindex="0">{value}</pre>
-                    {copy}
-                </div>
-            }
-        });
-    let ignore = rule.map(|rule| {
-        view! {
-            <p>
-                <button on:click=move |_| {
-                    app.send(Action::IgnoreRow(None))
-                }>"Try ignoring " <code>{rule}</code></button>
-            </p>
-        }
-    });
-    view! {
-        <p>
-            <span class=format!("chip {}", status.name())>{status.name()}</span>
-            " "
-            {prose(&remarks.join(" · "))}
-        </p>
-        <div class="sides">{sides.collect_view()}</div>
-        {ignore}
-    }
-    .into_any()
-}

@@ -15,7 +15,7 @@ pub fn Filters() -> impl IntoView {
     let reviewed = app.part(|screen| {
         format!(
             "{} of {} reviewed",
-            screen.progress.ticked.len(),
+            screen.progress.done,
             screen.progress.total
         )
     });
@@ -40,42 +40,35 @@ pub fn Filters() -> impl IntoView {
                     {reviewed}
                 </span>
             </div>
-            <details class="filters">
-                <summary>{title}</summary>
-                <For
-                    each=move || choices.get()
-                    key=|it| (it.facet, it.values.clone())
-                    children=facet
-                />
+            <div class="arranging">
+                <details class="filters">
+                    <summary>{title}</summary>
+                    <For each=move || choices.get() key=|it| (it.facet, it.values.clone()) children=facet />
+                </details>
                 <Switch label="By module" on=by_module set=Action::ByModule />
-            </details>
+            </div>
         </Show>
     }
 }
 
-fn facet(
-    FacetChoices {
-        facet,
-        values,
-        chosen,
-    }: FacetChoices,
-) -> impl IntoView {
+fn facet(FacetChoices { facet, values, .. }: FacetChoices) -> impl IntoView {
     let app = use_app();
-    let option = |value: String| {
-        let (label, selected) = (plain(&value), chosen.as_ref() == Some(&value));
-        view! {
-            <option value=value selected=selected>
-                {label}
-            </option>
-        }
+    let chosen = app.part(move |screen| {
+        let own = screen.choices.iter().find(|it| it.facet == facet);
+        own.and_then(|it| it.chosen.clone()).unwrap_or_default()
+    });
+    let option = move |label: String, value: String| {
+        let own = value.clone();
+        view! { <option value=value prop:selected=move || chosen.get() == own>{label}</option> }
     };
     view! {
         <select
             aria-label=facet.name()
+            class:active=move || !chosen.get().is_empty()
             on:change:target=move |event| app.send(Action::Choose(facet, event.target().value()))
         >
-            <option value="">{format!("Any {}", facet.name())}</option>
-            {values.into_iter().map(option).collect_view()}
+            {option(format!("Any {}", facet.name()), String::new())}
+            {values.into_iter().map(|value| option(plain(&value), value)).collect_view()}
         </select>
     }
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use plansift_core::report::{self, Resource, Severity};
 
-use super::parts::{finding, plain, prose};
+use super::parts::{finding, plain, prose, since_chip};
 use crate::page::app::use_app;
 use plansift_view::protocol::{Action, Head, Tab};
 
@@ -60,7 +60,7 @@ fn heading(
     view! {
         <p class="subject">
             {names_plan.then(|| plain(&resource.plan) + " · ")} {plain(&resource.address)} " · "
-            {resource.action.description()}
+            {resource.action.description()} " " {resource.since.map(since_chip)}
         </p>
         <h1 class:grave=resource.action.is_destructive()>{plain(&resource.headline)}</h1>
         {is_edit

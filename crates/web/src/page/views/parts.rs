@@ -1,10 +1,13 @@
 //! Small pieces that several views use.
 
 use leptos::prelude::*;
-use plansift_core::report::{BlockRef, Finding, printable};
+use plansift_core::report::{BlockRef, Finding, Since, printable};
 
 use crate::page::app::use_app;
 use plansift_view::protocol::{Action, Span};
+
+/// A finding's links that are shown before the rest folds.
+const SHOWN_LINKS: usize = 3;
 
 /// Text from a plan, with nothing invisible in it.
 pub fn plain(text: &str) -> String {
@@ -45,11 +48,32 @@ pub fn block_link(block: BlockRef, label: &str) -> AnyView {
     .into_any()
 }
 
+pub fn since_chip(since: Since) -> AnyView {
+    let class = match since {
+        Since::New => "chip since added",
+        Since::Same => "chip since unchanged",
+        _ => "chip since changed",
+    };
+    view! { <span class=class>{since.label()}</span> }.into_any()
+}
+
 pub fn finding(finding: Finding) -> AnyView {
-    let links = finding
-        .blocks
-        .into_iter()
-        .map(|block| block_link(block.clone(), &block.to_string()));
+    let links = |blocks: &[BlockRef]| {
+        let link = |block: &BlockRef| block_link(block.clone(), &block.to_string());
+        blocks.iter().map(link).collect_view()
+    };
+    // A fold of one saves nothing.
+    let count = finding.blocks.len();
+    let (shown, rest) = finding.blocks.split_at(if count > SHOWN_LINKS + 1 { SHOWN_LINKS } else { count });
+    let (shown, rest) = (links(shown), (!rest.is_empty()).then(|| view! {
+        <details class="cure">
+            <summary>{format!("{} more blocks", rest.len())}</summary>
+            {links(rest)}
+        </details>
+    }));
+    let accepted = finding.accepted.map(|reason| view! {
+        <p class="accepted"><span class="chip ignored">"Accepted"</span> " " {plain(&reason)}</p>
+    });
     view! {
         <div
             class="finding"
@@ -60,7 +84,9 @@ pub fn finding(finding: Finding) -> AnyView {
                 <strong>{finding.severity.label()} ": "</strong>
                 {prose(&finding.message)}
             </p>
-            <p class="cure">{prose(&finding.cure)} " " {links.collect_view()}</p>
+            {accepted}
+            <p class="cure">{prose(&finding.cure)} " " {shown}</p>
+            {rest}
         </div>
     }
     .into_any()

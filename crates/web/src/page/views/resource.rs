@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use plansift_core::Error;
 
 use super::parts::{Switch, finding, plain};
-use super::{head, ignoring, routes, story, tree};
+use super::{head, ignoring, news, routes, story, tree};
 use crate::page::app::use_app;
 use plansift_view::protocol::{Action, Tab};
 
@@ -50,6 +50,7 @@ pub fn ResourcePane() -> impl IntoView {
                 "☰ "
                 {move || overview.get().headline}
             </button>
+            <news::NewsCard />
             {move || notices.get().into_iter().map(finding).collect_view()}
             <Show when=move || selected.get().is_some() fallback=nothing>
                 <story::ReviewBar />
@@ -123,11 +124,9 @@ fn Tabs() -> impl IntoView {
     let filter_note = move |(query, is_filtered): (String, bool)| {
         view! {
             <p class="filter">
-                {if is_filtered {
-                    "Showing only what matches "
-                } else {
-                    "The resource list shows only what matches "
-                }} <code>{plain(&query)}</code> ". "
+                {if is_filtered { "Showing only what matches " } else { "Nothing on this tab matches " }}
+                <code>{plain(&query)}</code>
+                {if is_filtered { ". " } else { ", so all of it is shown. " }}
                 <button class="link" on:click=move |_| app.send(Action::Search(String::new()))>
                     "Clear the search"
                 </button>

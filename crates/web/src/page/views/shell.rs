@@ -4,10 +4,10 @@ use leptos::html::Input;
 use leptos::prelude::*;
 
 use super::parts::{self, prose};
-use super::{dialogs, resource, sidebar, welcome};
+use super::{dialogs, resource, sidebar, top_bar, welcome, what_if_mark};
 use crate::page::app::{App, use_app};
 use crate::page::{files, history, keys, ticks};
-use plansift_view::protocol::{Action, Export, Screen};
+use plansift_view::protocol::Screen;
 
 pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
     let app = App::new(while_idle);
@@ -27,7 +27,7 @@ pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
     view! {
         <header class="top">
             <span class="brand">"plansift"</span>
-            <TopBar shows_review pick />
+            <top_bar::TopBar shows_review pick />
             <input
                 type="file"
                 multiple
@@ -40,10 +40,11 @@ pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
         <Messages />
         <Show when=move || shows_review.get() fallback=move || view! { <welcome::Welcome pick /> }>
             <Review />
+            <what_if_mark::WhatIfMark pick />
         </Show>
         <dialogs::Dialogs />
         <Show when=move || is_dragging.get()>
-            <div class="drop-veil">"Drop a plan, a saved report, .tf files or a schema"</div>
+            <div class="drop-veil">"Drop a plan, a saved report, .tf files, plansift.toml or a schema"</div>
         </Show>
     }
 }
@@ -58,45 +59,6 @@ pub fn Review() -> impl IntoView {
     }
 }
 
-#[component]
-fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
-    let app = use_app();
-    let source = app.part(|screen| {
-        let overview = screen.overview.as_ref()?;
-        Some(format!(
-            "{}{} · ",
-            if overview.is_saved {
-                "Saved report of "
-            } else {
-                ""
-            },
-            overview.source
-        ))
-    });
-    let source = move || {
-        source
-            .get()
-            .filter(|_| shows_review.get())
-            .map_or("Your plan ".to_owned(), |source| parts::plain(&source))
-    };
-    view! {
-        <span class="source">{source} "never leaves this browser"</span>
-        <div class="actions">
-            <Show when=move || shows_review.get()>
-                <button on:click=move |_| {
-                    app.send(Action::Export(Export::Markdown))
-                }>"Copy " <span class="wide">"as Markdown"</span></button>
-                <button on:click=move |_| {
-                    app.send(Action::Export(Export::Report))
-                }>"Save " <span class="wide">"report"</span></button>
-            </Show>
-            <button on:click=move |_| pick.run(())>"Open…"</button>
-            <button aria-label="Help" title="Help (?)" on:click=move |_| app.shows_help.set(true)>
-                "?"
-            </button>
-        </div>
-    }
-}
 
 #[component]
 fn Messages() -> impl IntoView {
@@ -120,7 +82,7 @@ fn Messages() -> impl IntoView {
     view! {
         {move || app.problem.get().map(problem)}
         <div class="toasts" role="status">
-            {move || app.progress.get().map(progress)}
+            {move || app.progress().map(progress)}
             {move || app.toast.get().map(|message| view! { <p class="toast">{message}</p> })}
         </div>
     }

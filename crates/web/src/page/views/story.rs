@@ -194,7 +194,7 @@ pub fn ReviewBar() -> impl IntoView {
                         <input
                             type="checkbox"
                             prop:checked=move || is_ticked.get() == Some(true)
-                            on:change=move |_| app.send(Action::Tick)
+                            on:change=move |_| app.send(Action::Tick(None))
                         />
                         "Reviewed"
                     </label>

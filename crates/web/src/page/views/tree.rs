@@ -16,10 +16,7 @@ pub fn Tree() -> impl IntoView {
         app.part(|screen| screen.rows.total),
     );
     let shown = app.part(|screen| screen.rows.first..screen.rows.first + screen.rows.items.len());
-    let (cursor, jumps) = (
-        app.part(|screen| screen.cursor),
-        app.part(|screen| screen.jumps),
-    );
+    let (cursor, jump) = (app.part(|screen| screen.cursor), app.part(|screen| screen.jump));
     let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
     let viewport = Viewport::new(total, shown, Action::RowsInView);
     let rows = viewport.visible_first(rows);
@@ -28,9 +25,11 @@ pub fn Tree() -> impl IntoView {
             .to_string()
     };
     Effect::new(move || {
-        jumps.get();
+        let has_jumped = jump.get().is_some();
         if let Some(row) = cursor.get_untracked() {
-            viewport.bring_into_view(row);
+            if has_jumped {
+                viewport.bring_into_view(row);
+            }
             focus("[role=treegrid]");
         }
     });
@@ -132,6 +131,13 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
             </button>
         }
     });
+    let show_in_full = move |event: leptos::ev::MouseEvent| {
+        event.stop_propagation();
+        app.send(Action::ShowDetail(Some(index)));
+    };
+    let whole = row.is_text.then(|| view! {
+        <button class="link whole" tabindex="-1" on:click=show_in_full>"Open whole"</button>
+    });
     // A drag that selects text is no click.
     let activate = move |_| {
         if window()
@@ -159,7 +165,8 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
         >
             {cells}
             <div class="why" role="gridcell" title=row.why.clone()>
-                <span>{row.why.clone()}</span>
+                {whole}
+                <span on:click=show_in_full>{row.why.clone()}</span>
                 {ignore}
             </div>
         </div>

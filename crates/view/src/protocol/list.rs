@@ -1,0 +1,78 @@
+//! What the page draws of the resource list.
+
+use plansift_core::report::Entry;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Item {
+    Heading(Heading),
+    Resource {
+        index: usize,
+        entry: Box<Entry>,
+        /// What tells it from others whose addresses end alike.
+        distinction: String,
+        /// How many modules of the tree it is in.
+        depth: usize,
+        /// More than one for a group.
+        stands_for: usize,
+        /// How many of its errors and warnings the team's settings accept.
+        accepted: usize,
+        /// None if there is nothing to tick.
+        is_ticked: Option<bool>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub title: String,
+    /// With the resources of the modules inside it.
+    pub count: usize,
+    /// How many of them could hurt, so that a folded module does not hide it.
+    pub hurting: usize,
+    /// Its path in the module tree. Other headings have none.
+    pub module: Vec<String>,
+    pub open: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Facet {
+    Since,
+    Plan,
+    Action,
+    Verdict,
+    Danger,
+    Type,
+    Module,
+}
+
+impl Facet {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Since => "mark",
+            Self::Plan => "plan",
+            Self::Action => "action",
+            Self::Verdict => "verdict",
+            Self::Danger => "danger",
+            Self::Type => "type",
+            Self::Module => "module",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FacetChoices {
+    pub facet: Facet,
+    pub values: Vec<String>,
+    pub chosen: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// A hash that stands for the open plans.
+    pub key: String,
+    /// The numbers of the ticked resources.
+    pub ticked: Vec<usize>,
+    /// In `done` and `total`, a group counts once.
+    pub done: usize,
+    pub total: usize,
+}

@@ -1,0 +1,64 @@
+//! What only the page knows of the reader's places: how far each was scrolled, and what was unfolded.
+
+use std::collections::BTreeMap;
+
+use leptos::prelude::*;
+use plansift_view::protocol::Screen;
+use web_sys::HtmlElement;
+
+use super::dom::{all_within, element};
+
+/// The numbers of a review and of a place in it.
+pub type Place = (usize, usize);
+
+pub fn place_of(screen: &Screen) -> Option<Place> {
+    Some((screen.overview.as_ref()?.number, screen.place))
+}
+
+#[derive(Clone)]
+struct Position {
+    top: i32,
+    /// Of each `<details>` in the pane.
+    unfolded: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Positions(StoredValue<BTreeMap<Place, Position>>);
+
+/// On a narrow screen, the list may hide it.
+fn pane() -> Option<HtmlElement> {
+    element(".pane").filter(|pane| pane.client_height() > 0)
+}
+
+impl Positions {
+    pub fn note(self, place: Place) {
+        let Some(pane) = pane() else { return };
+        let folds = all_within(&pane, "details");
+        let position = Position {
+            top: pane.scroll_top(),
+            unfolded: folds.iter().map(|fold| fold.has_attribute("open")).collect(),
+        };
+        self.0.write_value().insert(place, position);
+    }
+
+    /// Must come before the next screen is drawn, which may be too short to keep the position.
+    pub fn note_if_leaving(self, shown: &Screen, next: &Screen) {
+        if let Some(place) = place_of(shown)
+            && place_of(next) != Some(place)
+            && next.returns == shown.returns
+        {
+            self.note(place);
+        }
+    }
+
+    pub fn restore(self, place: Place) {
+        request_animation_frame(move || {
+            let position = self.0.read_value().get(&place).cloned();
+            let Some((pane, position)) = pane().zip(position) else { return };
+            for (fold, is_open) in all_within(&pane, "details").iter().zip(position.unfolded) {
+                let _ = fold.toggle_attribute_with_force("open", is_open);
+            }
+            pane.set_scroll_top(position.top);
+        });
+    }
+}

@@ -1,0 +1,89 @@
+//! One row in full, with the whole of the string that it is a part of.
+
+use leptos::html::Pre;
+use leptos::prelude::*;
+use plansift_core::Side;
+use web_sys::HtmlElement;
+
+use super::parts::{prose, spans};
+use crate::page::app::use_app;
+use crate::page::dom::all_within;
+use plansift_view::protocol::{Action, Comparison, Detail, Span};
+
+/// Pixels that stay in view above a difference.
+const LEAD: i32 = 60;
+
+pub fn in_full(Detail { status, remarks, value, whole, is_masked, rule, .. }: Detail) -> AnyView {
+    let app = use_app();
+    let can_reveal = app.part(|screen| !screen.is_saved() && !screen.options.reveal);
+    let reveal = (is_masked && can_reveal.get_untracked()).then(|| view! {
+        <button on:click=move |_| app.send(Action::Reveal(true))>"Reveal what is masked"</button>
+    });
+    let ignore = rule.map(|rule| view! {
+        <button on:click=move |_| app.send(Action::IgnoreRow(None))>"Try ignoring " <code>{rule}</code></button>
+    });
+    let whole = whole.map(|(name, text)| view! {
+        <h3 class="whole">"The whole of " <code>{name}</code></h3>
+        {comparison(text, "Copy whole")}
+    });
+    view! {
+        <p>
+            <span class=format!("chip {}", status.name())>{status.name()}</span>
+            " "
+            {prose(&remarks.join(" · "))}
+        </p>
+        {value.map(|value| comparison(value, "Copy"))}
+        {whole}
+        <p class="buttons">{ignore} {reveal}</p>
+    }
+    .into_any()
+}
+
+fn comparison(Comparison { mut spans, mut to_copy }: Comparison, verb: &'static str) -> AnyView {
+    let sides = [Side::Before, Side::After].map(|side| one_side(side, spans[side].take(), to_copy[side].take(), verb));
+    view! { <div class="sides">{sides}</div> }.into_any()
+}
+
+fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb: &str) -> AnyView {
+    let (app, text) = (use_app(), NodeRef::<Pre>::new());
+    let (title, class) = if side == Side::Before { ("Before", "before") } else { ("After", "after") };
+    let copy = to_copy.map(|text| view! {
+        <button on:click=move |_| app.copy(text.clone(), "Copied the value.")>{format!("{verb} {class}")}</button>
+    });
+    let differs = value.iter().flatten().any(|span| span.differs);
+    let overflows = RwSignal::new(false);
+    // Nothing can be measured until the dialog is open.
+    request_animation_frame(move || {
+        if let Some(text) = text.try_get_untracked().flatten() {
+            overflows.set(text.scroll_height() > text.client_height());
+            scroll_to_difference(&text, 0);
+        }
+    });
+    let next = move |_| {
+        if let Some(text) = text.get() {
+            scroll_to_difference(&text, text.scroll_top() + text.client_height() - LEAD / 2);
+        }
+    };
+    let value = value.map_or_else(|| view! { <i>"(absent)"</i> }.into_any(), spans);
+    view! {
+        <div class=class>
+            <h3>{title}</h3>
+            <pre tabindex="0" node_ref=text>{value}</pre>
+            <p class="buttons">
+                {copy}
+                {move || (differs && overflows.get()).then(|| view! { <button on:click=next>"Next difference"</button> })}
+            </p>
+        </div>
+    }
+    .into_any()
+}
+
+/// To the first one that starts below that many pixels of the text, or else to the first of all.
+fn scroll_to_difference(text: &HtmlElement, below: i32) {
+    let marks = all_within(text, "mark");
+    let is_at_end = below > 0 && text.scroll_top() + text.client_height() + 1 >= text.scroll_height();
+    let next = marks.iter().find(|mark| !is_at_end && mark.offset_top() >= below);
+    if let Some(mark) = next.or(marks.first()) {
+        text.set_scroll_top(mark.offset_top() - LEAD);
+    }
+}

@@ -1,0 +1,58 @@
+//! What is open, and what can be done with it as a whole.
+
+use leptos::html::Input;
+use leptos::prelude::*;
+
+use super::parts::plain;
+use crate::page::app::use_app;
+use crate::page::files;
+use plansift_view::protocol::{Action, Export};
+
+#[component]
+pub fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
+    let app = use_app();
+    let source = app.part(|screen| {
+        let overview = screen.overview.as_ref()?;
+        let kind = if overview.is_saved { "Saved report of " } else { "" };
+        Some(format!("{kind}{} · ", plain(&overview.source)))
+    });
+    let source = move || source.get().filter(|_| shows_review.get()).unwrap_or("Your plan ".to_owned());
+    view! {
+        <span class="source" title=move || source() + "never leaves this browser">{source} "never leaves this browser"</span>
+        <div class="actions">
+            <Show when=move || shows_review.get()>
+                <ReviewActions />
+            </Show>
+            <button on:click=move |_| pick.run(())>"Open…"</button>
+            <button aria-label="Help" title="Help (?)" on:click=move |_| app.shows_help.set(true)>
+                "?"
+            </button>
+        </div>
+    }
+}
+
+/// A narrow screen leaves out some words, but not for a screen reader.
+#[component]
+fn ReviewActions() -> impl IntoView {
+    let (app, picker) = (use_app(), NodeRef::<Input>::new());
+    let pick = move |_| {
+        if let Some(picker) = picker.get() {
+            picker.click();
+        }
+    };
+    let export = move |format| move |_| app.send(Action::Export(format));
+    view! {
+        <button on:click=pick>"Compare " <span class="widest">"with an earlier plan"</span></button>
+        <input
+            type="file"
+            multiple
+            hidden
+            aria-label="Earlier plan"
+            node_ref=picker
+            on:change:target=move |event| files::picked_earlier(app, &event.target())
+        />
+        <button on:click=export(Export::Markdown)>"Copy " <span class="wide">"as Markdown"</span></button>
+        <button on:click=export(Export::Report)>"Save " <span class="wide">"report"</span></button>
+        <button on:click=export(Export::Html)><span class="wide">"Save as"</span> " HTML"</button>
+    }
+}

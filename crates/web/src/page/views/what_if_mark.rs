@@ -1,0 +1,41 @@
+//! Says on every screen that a list is being tried. It stands at the foot, so nothing moves when it appears.
+
+use leptos::prelude::*;
+
+use super::parts::plain;
+use crate::page::app::use_app;
+use plansift_view::protocol::{Action, Tab, WhatIf};
+
+#[component]
+pub fn WhatIfMark(pick: Callback<()>) -> impl IntoView {
+    let app = use_app();
+    let what_if = app.part(|screen| screen.overview.as_ref()?.what_if.clone());
+    let is_saved = app.part(|screen| screen.is_saved());
+    let mark = move |WhatIf { count, index, address }| {
+        let show = move |_| {
+            app.shows_list.set(false);
+            app.send(Action::Select(index));
+            app.send(Action::Show(Tab::Ignore));
+        };
+        // A report lacks the values that it would take to undo a what-if.
+        let way_out = if is_saved.get() {
+            view! { <button on:click=move |_| pick.run(())>"Open the plan…"</button> }.into_any()
+        } else {
+            view! { <button on:click=move |_| app.send(Action::EndWhatIfs)>"Show the plan"</button> }.into_any()
+        };
+        view! {
+            <aside class="what-if-mark ignored" aria-label="Not the plan">
+                <p>
+                    <strong>"Not the plan as saved. "</strong>
+                    <span class="where">
+                        "A list is tried on "
+                        <button class="link" on:click=show>{plain(&address)}</button>
+                        {(count > 1).then(|| format!(" and {} more", count - 1))}
+                    </span>
+                </p>
+                {way_out}
+            </aside>
+        }
+    };
+    move || what_if.get().map(mark)
+}

@@ -1,0 +1,112 @@
+import type { Page } from "@playwright/test";
+import { expect, planOf, test } from "./plansift.ts";
+
+const scrolled = (page: Page) => page.getByRole("main").evaluate((pane) => Math.round(pane.scrollTop));
+
+async function scrollTo(page: Page, top: number) {
+  await page.getByRole("main").evaluate((pane, top) => pane.scrollTo(0, top), top);
+  expect(await scrolled(page)).toBe(top);
+}
+
+test("Back after a search returns to the row and the scroll position, and Forward to the query", async ({ app, page }) => {
+  await app.open("add-site");
+  for (const key of "nnn") await page.keyboard.press(key);
+  await expect(app.cursor).toHaveAttribute("data-name", "listener-docs-http");
+  await scrollTo(page, 400);
+  await app.search.pressSequentially("probe-api");
+  await expect(page.locator(".filter")).toContainText("probe-api");
+  await page.goBack();
+  await expect(app.search).toHaveValue("");
+  await expect(app.cursor).toHaveAttribute("data-name", "listener-docs-http");
+  await expect.poll(() => scrolled(page)).toBe(400);
+  await page.goForward();
+  await expect(app.search).toHaveValue("probe-api");
+  await expect(app.row("probe-api")).toBeVisible();
+});
+
+test("Back after a reference link returns to the row and the query", async ({ app, page }) => {
+  await app.open("add-site");
+  await app.search.fill("docs");
+  await expect(page.locator(".filter")).toBeVisible();
+  await scrollTo(page, 60);
+  await app.row("probe_name").getByRole("button", { name: "probe-docs" }).click();
+  await expect(app.cursor).toHaveAttribute("data-name", "probe-docs");
+  await expect(app.search).toHaveValue("");
+  await page.goBack();
+  await expect(app.search).toHaveValue("docs");
+  await expect(app.row("probe_name")).toBeInViewport();
+  await expect.poll(() => scrolled(page)).toBe(60);
+});
+
+test("Back after a route's cause or a trace's hop returns to the routes as they were", async ({ app, page }) => {
+  await app.open("agic-no-ignore");
+  await app.tab("Routes");
+  await app.button("Trace").first().click();
+  await expect(page.locator(".way").first()).toBeVisible();
+  const url = await page.locator("#trace").inputValue();
+  for (const link of [page.locator(".causes .link:visible").last(), page.locator(".way .link").first()]) {
+    await link.scrollIntoViewIfNeeded();
+    const top = await scrolled(page);
+    expect(top).toBeGreaterThan(0);
+    await link.click();
+    await expect(app.cursor).toBeInViewport();
+    await page.goBack();
+    await expect(page.locator("#trace")).toHaveValue(url);
+    await expect(page.locator(".way").first()).toBeVisible();
+    await expect.poll(() => scrolled(page)).toBe(top);
+  }
+});
+
+test("Back to the overview finds it unfolded and scrolled as it was left", async ({ app, page }) => {
+  await app.open("estates/azure-platform");
+  await page.locator(".members summary").first().click();
+  const member = page.locator(".members .link").last();
+  await member.scrollIntoViewIfNeeded();
+  const top = await scrolled(page);
+  expect(top).toBeGreaterThan(0);
+  await member.click();
+  await expect(page.locator(".subject")).toBeVisible();
+  await page.goBack();
+  await expect(member).toBeInViewport();
+  expect(await scrolled(page)).toBe(top);
+});
+
+test("Back closes the dialog of a revealed secret, and Forward does not show it again", async ({ app, page }) => {
+  await app.open("certificate-rotated");
+  await app.row("password").click();
+  await app.button("Reveal what is masked").click();
+  await expect(page.getByRole("dialog")).toContainText("CANARY");
+  await page.goBack();
+  await expect(page.locator(".welcome")).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await page.goForward();
+  await expect(app.button("Reveal secrets")).toBeVisible();
+  expect(await page.content()).not.toContain("CANARY");
+});
+
+for (const width of [1440, 390]) {
+  test(`a what-if is marked on every screen, with a way out, at ${width} px`, async ({ app, page }) => {
+    await page.setViewportSize({ width, height: 700 });
+    const mark = page.locator(".what-if-mark");
+    await app.open("add-site");
+    await app.tab("Ignore changes");
+    await app.editor.fill("[probe]");
+    await expect(mark).toContainText("Not the plan as saved");
+    for (const tab of ["Routes", "Drift", "Blocks"]) {
+      await app.tab(tab);
+      await page.getByRole("main").evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
+      await expect(mark).toBeInViewport({ ratio: 1 });
+    }
+    const report = await app.saveReport();
+    await app.button("Show the plan").click();
+    await expect(mark).toHaveCount(0);
+    await expect(app.headline).toHaveText("8 real changes, 30 spurious recreations");
+
+    await app.open("report", report);
+    await expect(mark).toBeInViewport({ ratio: 1 });
+    const chooser = page.waitForEvent("filechooser");
+    await app.button("Open the plan…").click();
+    await (await chooser).setFiles({ name: "plan.json", mimeType: "application/json", buffer: Buffer.from(planOf(["a_b.c", { a: 1 }, { a: 2 }])) });
+    await expect(mark).toHaveCount(0);
+  });
+}
