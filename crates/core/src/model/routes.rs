@@ -170,6 +170,15 @@ pub struct Routes {
 }
 
 impl Routes {
+    /// The headline, with the good news first if there is nothing else.
+    pub(crate) fn verdict(&self) -> String {
+        if self.changes.is_empty() {
+            format!("no request changes its way; {}", self.headline())
+        } else {
+            self.headline()
+        }
+    }
+
     /// Such as "1 route goes offline, 9 routes stay the same".
     pub fn headline(&self) -> String {
         let changed = self
@@ -214,6 +223,10 @@ pub struct Way {
     pub hops: Vec<Hop>,
 }
 
+impl Way {
+    pub(crate) const NO_LISTENER: &str = "no listener";
+}
+
 /// One URL's way through one frontend of a gateway.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -230,11 +243,21 @@ pub struct Trace {
     pub before: Way,
     /// Its way after.
     pub after: Way,
+    /// What else differs on its way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<String>,
+    /// Why its fate changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
 }
 
 impl Trace {
     /// What becomes of the request, in a few words.
     pub fn verdict(&self) -> &'static str {
-        self.fate.map_or("unchanged", Fate::label)
+        match self.fate {
+            Some(fate) => fate.label(),
+            None if self.after.end == Way::NO_LISTENER => "not served, before or after",
+            None => "unchanged",
+        }
     }
 }

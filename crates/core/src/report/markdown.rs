@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::inert::{sentence, span, without_commands};
 use super::overview::{Overview, Topic, has_overview};
-use super::{Action, Finding, Report, Resource, Severity, Status, Trace, gate, lines};
+use super::{Action, Cause, Finding, Report, Resource, Severity, Status, Trace, gate, lines};
 use crate::model::words::{clipped, count, listed, some_of};
 
 const ROOM_FOR_OMISSIONS: usize = 800;
@@ -24,6 +24,7 @@ enum Rank {
     Finding,
     News,
     Route,
+    SameRoutes,
     Resource,
     Suggestion,
     UpdateLine,
@@ -40,6 +41,7 @@ impl Rank {
             Self::Finding => "other finding",
             Self::News => "new, different or gone change",
             Self::Route => "changed route",
+            Self::SameRoutes => "unaffected gateway",
             Self::Resource => "other resource",
             Self::Suggestion => "suggestion",
             Self::UpdateLine => "changed line",
@@ -370,9 +372,16 @@ fn story(page: &mut Page, overview: &Overview) {
 }
 
 fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
-    let Some(routes) = &resource.routes else {
+    let Some(routes) = resource.routes_worth_telling() else {
         return;
     };
+    if routes.changes.is_empty() {
+        return page.add(
+            Rank::SameRoutes,
+            section,
+            format!("\n{name}: {}.\n", routes.verdict()),
+        );
+    }
     let open = format!(
         "\n{name}: {}.\n\n| Request | Fate | Before → after | Because |\n| --- | --- | --- | --- |\n",
         routes.headline()
@@ -383,17 +392,6 @@ fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
             .into_iter()
             .chain(row.differences.iter().map(|it| short(it)))
             .chain(row.caveat.as_deref().map(sentence));
-        let causes: Vec<String> = row
-            .causes
-            .iter()
-            .map(|cause| {
-                format!(
-                    "{} {}",
-                    short(&cause.block.to_string()),
-                    sentence(&cause.change)
-                )
-            })
-            .collect();
         let way = way.collect::<Vec<_>>().join("; ");
         page.add(
             Rank::Route,
@@ -402,13 +400,31 @@ fn routes(page: &mut Page, section: usize, resource: &Resource, name: &str) {
                 "| {} | {} | {way} | {} |\n",
                 short(&row.request),
                 row.fate.label(),
-                some_of(&causes, 3)
+                causes(&row.causes)
             ),
         );
     }
 }
 
+fn causes(causes: &[Cause]) -> String {
+    let cause = |cause: &Cause| {
+        format!(
+            "{} {}",
+            short(&cause.block.to_string()),
+            sentence(&cause.change)
+        )
+    };
+    some_of(&Vec::from_iter(causes.iter().map(cause)), 3)
+}
+
 fn trace(trace: &Trace) -> String {
+    let mut reasons = String::new();
+    for difference in &trace.differences {
+        reasons += &format!("- {}\n", short(difference));
+    }
+    if !trace.causes.is_empty() {
+        reasons += &format!("- Because {}\n", causes(&trace.causes));
+    }
     let ways = [("Before", &trace.before), ("After", &trace.after)].map(|(title, way)| {
         let hops = way
             .hops
@@ -421,7 +437,7 @@ fn trace(trace: &Trace) -> String {
         )
     });
     format!(
-        "\n{} through {}: {}\n\n{}",
+        "\n{} through {}: {}\n\n{}{reasons}",
         short(&trace.url),
         short(&trace.address),
         trace.verdict(),

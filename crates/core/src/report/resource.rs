@@ -82,6 +82,12 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// That no request changes is news only where the gateway seems to change.
+    pub(super) fn routes_worth_telling(&self) -> Option<&Routes> {
+        let routes = self.routes.as_ref()?;
+        (!routes.changes.is_empty() || self.verdict != Verdict::None).then_some(routes)
+    }
+
     /// What every view says of a resource whose rules are only being tried.
     pub const WHAT_IF: &str = "What-if: the next plan would look like this. The saved plan would still make the ignored changes.";
 }

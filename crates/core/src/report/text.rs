@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::overview::{Overview, Topic, has_overview};
 use super::{
-    Action, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines, printable,
+Action, Cause, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines, printable,
 };
 
 const BOLD: &str = "1";
@@ -212,11 +212,7 @@ impl Terminal {
             }
             self.line(2, &[(DIM, &suggestion.cost)]);
         }
-        for routes in resource
-            .routes
-            .iter()
-            .filter(|routes| !routes.changes.is_empty())
-        {
+        if let Some(routes) = resource.routes_worth_telling() {
             self.routes(routes);
         }
         let title = if resource.action == Action::Read {
@@ -271,7 +267,7 @@ impl Terminal {
     }
 
     fn routes(&mut self, routes: &Routes) {
-        self.heading(&format!("Routes: {}", routes.headline()));
+        self.heading(&format!("Routes: {}", routes.verdict()));
         for row in &routes.changes {
             let status = row.fate.status();
             self.line(
@@ -282,15 +278,24 @@ impl Terminal {
                 )],
             );
             self.line(3, &[("", &row.way())]);
-            for remark in row.differences.iter().chain(&row.caveat) {
-                self.line(3, &[("", remark)]);
-            }
-            for cause in &row.causes {
-                self.line(
-                    3,
-                    &[(DIM, &format!("because {} {}", cause.block, cause.change))],
-                );
-            }
+            self.reasons(3, row.differences.iter().chain(&row.caveat), &row.causes);
+        }
+    }
+
+    fn reasons<'r>(
+        &mut self,
+        depth: usize,
+        remarks: impl Iterator<Item = &'r String>,
+        causes: &[Cause],
+    ) {
+        for remark in remarks {
+            self.line(depth, &[("", remark)]);
+        }
+        for cause in causes {
+            self.line(
+                depth,
+                &[(DIM, &format!("because {} {}", cause.block, cause.change))],
+            );
         }
     }
 
@@ -304,6 +309,7 @@ impl Terminal {
                 (DIM, &through),
             ],
         );
+        self.reasons(1, trace.differences.iter(), &trace.causes);
         for (title, way) in [("Before", &trace.before), ("After", &trace.after)] {
             self.line(1, &[(BOLD, title), ("", &format!(": {}", way.end))]);
             for hop in &way.hops {

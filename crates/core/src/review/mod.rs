@@ -305,9 +305,10 @@ impl Review {
         true
     }
 
-    /// A URL's way through one gateway, or through every gateway.
+    /// A URL's way through one gateway, or through every gateway. Without a scheme, both
+    /// https and http are traced.
     pub fn trace(&self, gateway: Option<usize>, url: &str) -> Result<Vec<Trace>, Error> {
-        let (plans, request) = (self.plans()?, Request::parse(url)?);
+        let (plans, requests) = (self.plans()?, Request::parse(url)?);
         let indexes = gateway.map_or(0..plans.len(), |index| index..index.saturating_add(1));
         let mut traces = Vec::new();
         for index in indexes {
@@ -316,7 +317,7 @@ impl Review {
                     return Err(Error::NeedsValues);
                 }
                 traces.extend(plans.analyse(index, Detail::Statuses, |subject| {
-                    analyses::trace(&subject, &request)
+                    analyses::trace(&subject, &requests)
                 })?);
             }
         }

@@ -15,4 +15,4 @@ pub(crate) use controller::{Controller, TAGS};
 pub(crate) use names::*;
 pub(crate) use pair::Gateways;
 pub(crate) use references::target_of;
-pub(crate) use version::{Gateway, Link, MISSING};
+pub(crate) use version::{Gateway, Link};

@@ -12,7 +12,7 @@ use crate::diff::Differ;
 use crate::model::value::{Value, hash};
 
 /// The effect of a name that leads nowhere.
-pub(crate) const MISSING: u64 = 1;
+pub(super) const MISSING: u64 = 1;
 
 /// Where a name leads.
 #[derive(Clone, Copy)]

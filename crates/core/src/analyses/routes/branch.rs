@@ -76,9 +76,14 @@ impl<'g> Branch<'g> {
 
     /// The paths that lead here.
     pub fn paths(&self) -> String {
+        self.some_paths(3)
+    }
+
+    /// About that many of them.
+    pub fn some_paths(&self, most: usize) -> String {
         match self.path_rule.map(|rule| rule.get("paths")) {
             Some(paths) if paths.is_list() => {
-                some_of(&Vec::from_iter(paths.items().iter().map(shown)), 3)
+                some_of(&Vec::from_iter(paths.items().iter().map(shown)), most)
             }
             Some(paths) => shown(paths).to_owned(),
             None => "other paths".to_owned(),

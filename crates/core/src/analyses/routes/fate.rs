@@ -3,13 +3,15 @@
 use super::branch::Branch;
 use super::request::url;
 use super::router::{Entrance, Router, Taker};
+use super::strays::DANGLING;
 use crate::analyses::gateway::*;
 use crate::model::value::{NULL, Value, hash};
 use crate::model::words::some_of;
-use crate::model::{BlockRef, Fate};
+use crate::model::{Fate, Side, Sides, Way, distinct};
 
-/// Blocks of one kind that are looked at as causes of one row.
-const MOST_CAUSES: usize = 20;
+/// The targets that stand for a pool in one line.
+pub(super) const SHOWN_TARGETS: usize = 2;
+const LEADS_NOWHERE: &str = "it leads to a block that does not exist";
 
 pub(super) enum Outcome<'g> {
     Refused,
@@ -32,20 +34,19 @@ pub(super) struct Passage<'g> {
 /// One thing that is done to a request on its way. The fingerprint is None while it is unknown.
 pub(super) struct Aspect<'g> {
     pub label: &'static str,
-    pub block: Option<&'g Block<'g>>,
+    /// The block that does it, if one does.
+    pub link: Link<'g>,
     pub fingerprint: Option<u64>,
 }
 
 impl Aspect<'_> {
-    fn name(&self) -> &str {
-        self.block.map_or(
-            if self.fingerprint == Some(MISSING) {
-                "a block that does not exist"
-            } else {
-                "none"
-            },
-            Block::name,
-        )
+    pub fn name(&self) -> &str {
+        match self.link {
+            Link::Found(block) => block.name(),
+            Link::Missing => "a block that does not exist",
+            Link::Unsure => "(known after apply)",
+            Link::Unset => "none",
+        }
     }
 }
 
@@ -72,9 +73,7 @@ impl<'g> Outcome<'g> {
         let links = [POOL, REDIRECT, branch.settings_type()]
             .map(|block_type| branch.link(router.gateway, block_type));
         match passage.destination() {
-            _ if links.iter().any(|link| matches!(link, Link::Missing)) => {
-                unsure("it leads to a block that does not exist")
-            }
+            _ if links.iter().any(|link| matches!(link, Link::Missing)) => unsure(LEADS_NOWHERE),
             Some(_) if !links.iter().any(|link| matches!(link, Link::Unsure)) => {
                 Self::Served(passage)
             }
@@ -84,61 +83,15 @@ impl<'g> Outcome<'g> {
 
     pub fn end(&self) -> String {
         match self {
-            Self::Refused => "no listener".to_owned(),
+            Self::Refused => Way::NO_LISTENER.to_owned(),
             Self::Unsure { why, .. } => format!("cannot tell: {why}"),
             Self::Served(passage) => passage.end(),
         }
     }
 
-    /// The blocks on the way, and the gateway's attributes that bear on it.
-    pub fn blocks(&self, only_entrance: bool) -> Vec<BlockRef> {
-        let mut blocks = Vec::new();
-        match self {
-            Self::Refused => {}
-            Self::Unsure { entrances, .. } => blocks.extend(
-                entrances
-                    .iter()
-                    .take(MOST_CAUSES)
-                    .flat_map(|it| [it.listener, it.rule])
-                    .map(Block::reference),
-            ),
-            Self::Served(passage) => {
-                let Entrance { listener, rule } = passage.entrance;
-                let socket = [PORT, FRONTEND]
-                    .map(|block_type| passage.gateway.named(listener, block_type).block());
-                blocks.extend(
-                    [listener, rule]
-                        .into_iter()
-                        .chain(socket.into_iter().flatten())
-                        .map(Block::reference),
-                );
-                if !only_entrance {
-                    let further = passage
-                        .aspects()
-                        .into_iter()
-                        .filter_map(|aspect| aspect.block);
-                    let further = [passage.branch.owner]
-                        .into_iter()
-                        .chain(passage.destination())
-                        .chain(further);
-                    for block in further.filter(|block| !block.is_listener()) {
-                        blocks.push(block.reference());
-                        if matches!(
-                            block.block_type,
-                            SETTINGS | TCP_SETTINGS | PROFILE | REDIRECT
-                        ) {
-                            let parts = passage
-                                .gateway
-                                .live_references(block)
-                                .filter_map(|(_, link)| link.block());
-                            blocks.extend(parts.take(MOST_CAUSES).map(Block::reference));
-                        }
-                    }
-                    blocks.extend(GATEWAY_WIDE.map(|name| BlockRef::new(name, "")));
-                }
-            }
-        }
-        blocks
+    /// Whether a name on its way leads nowhere, so that it cannot be followed.
+    pub fn dangles(&self) -> bool {
+        matches!(self, Self::Unsure { why, .. } if [DANGLING, LEADS_NOWHERE].contains(why))
     }
 }
 
@@ -159,7 +112,7 @@ impl<'g> Passage<'g> {
             .is_some_and(|block| block.block_type == POOL && is_empty(block))
     }
 
-    fn destination_fingerprint(&self) -> Option<u64> {
+    pub fn destination_fingerprint(&self) -> Option<u64> {
         let block = self.destination()?;
         if block.block_type == POOL {
             return self.gateway.effect(block);
@@ -187,7 +140,7 @@ impl<'g> Passage<'g> {
         let (gateway, listener) = (self.gateway, self.entrance.listener);
         let aspect = |label, link: Link<'g>| Aspect {
             label,
-            block: link.block(),
+            link,
             fingerprint: gateway.effect_at(link),
         };
         let own = |names: &[&'static str]| {
@@ -202,16 +155,10 @@ impl<'g> Passage<'g> {
             self.branch.link(gateway, self.branch.settings_type())
         };
         let rewrite = self.branch.link(gateway, REWRITE);
-        let is_secure = ["https", "tls"]
-            .iter()
-            .any(|scheme| says(listener.get("protocol"), scheme));
         let profile = aspect("TLS policy", gateway.named(listener, PROFILE));
-        let has_own_policy = profile
-            .block
-            .is_some_and(|profile| profile.get("ssl_policy").is_set());
         let tls = profile
             .fingerprint
-            .zip(if is_secure && !has_own_policy {
+            .zip(if self.has_gateway_tls_policy() {
                 own(&["ssl_policy"])
             } else {
                 Some(0)
@@ -242,12 +189,12 @@ impl<'g> Passage<'g> {
             },
             Aspect {
                 label: "listener options",
-                block: None,
+                link: Link::Unset,
                 fingerprint: options,
             },
             Aspect {
                 label: "WAF policy",
-                block: None,
+                link: Link::Unset,
                 fingerprint: if listener.block_type == LISTENER {
                     waf
                 } else {
@@ -257,7 +204,7 @@ impl<'g> Passage<'g> {
             aspect("rewrite", rewrite),
             Aspect {
                 label: "path map after the rewrite",
-                block: None,
+                link: Link::Unset,
                 fingerprint: rerouted,
             },
             aspect("redirect options", redirect),
@@ -269,6 +216,16 @@ impl<'g> Passage<'g> {
                     .map_or(Link::Unset, |settings| gateway.named(settings, PROBE)),
             ),
         ]
+    }
+
+    /// Whether the gateway's `ssl_policy` applies: the listener has TLS, and no policy of its own.
+    pub fn has_gateway_tls_policy(&self) -> bool {
+        let listener = self.entrance.listener;
+        let is_secure = ["https", "tls"]
+            .iter()
+            .any(|scheme| says(listener.get("protocol"), scheme));
+        let profile = self.gateway.named(listener, PROFILE).block();
+        is_secure && !profile.is_some_and(|profile| profile.get("ssl_policy").is_set())
     }
 
     /// The most specific policy is the one that applies.
@@ -303,8 +260,8 @@ fn target_listener<'g>(gateway: &'g Gateway, redirect: &Block) -> Option<&'g Blo
     gateway.named(redirect, LISTENER).block()
 }
 
-/// A pool's targets, or where a redirect points.
-pub(super) fn targets(gateway: &Gateway, block: &Block) -> String {
+/// About that many of a pool's targets, or where a redirect points.
+pub(super) fn targets(gateway: &Gateway, block: &Block, most: usize) -> String {
     if block.block_type == REDIRECT {
         let Some(listener) = target_listener(gateway, block) else {
             return shown(block.get("target_url")).to_owned();
@@ -316,25 +273,53 @@ pub(super) fn targets(gateway: &Gateway, block: &Block) -> String {
             |port| url(&scheme, host, port, ""),
         );
     }
-    let lists = [block.get("fqdns"), block.get("ip_addresses")];
-    let targets = lists.into_iter().flat_map(|list| {
+    match &members(block)[..] {
+        [] => "no listed targets".to_owned(),
+        members => some_of(members, most),
+    }
+}
+
+fn members<'g>(pool: &Block<'g>) -> Vec<&'g str> {
+    let lists = [pool.get("fqdns"), pool.get("ip_addresses")];
+    let members = lists.into_iter().flat_map(|list| {
         list.is_unknown()
             .then_some(list)
             .into_iter()
             .chain(list.items())
     });
-    let targets: Vec<&str> = targets.map(shown).collect();
-    if targets.is_empty() {
-        "no listed targets".to_owned()
-    } else {
-        some_of(&targets, 2)
+    members.map(shown).collect()
+}
+
+/// What differs between two destinations, where their short descriptions may not show it.
+fn hidden_differences(passages: Sides<&Passage>) -> Vec<String> {
+    let Some(blocks) = passages.map(Passage::destination).zipped() else {
+        return Vec::new();
+    };
+    let members = blocks.map(|block| distinct(members(block)));
+    let is_cut = blocks.before.identity() == blocks.after.identity()
+        && members.iter().any(|side| side.len() > SHOWN_TARGETS + 1);
+    let mut differences = Vec::new();
+    for (side, label) in [(Side::Before, "removed"), (Side::After, "added")] {
+        let mut own = members[side].clone();
+        own.retain(|member| members[side.other()].binary_search(member).is_err());
+        if is_cut && !own.is_empty() {
+            differences.push(format!("targets {label}: {}", some_of(&own, 5)));
+        }
     }
+    if differences.is_empty() && passages.before.end() == passages.after.end() {
+        differences.push("targets: changed".to_owned());
+    }
+    differences
 }
 
 fn describe_destination(gateway: &Gateway, block: &Block) -> String {
     match block.block_type {
-        REDIRECT => format!("redirect to {}", targets(gateway, block)),
-        _ => format!("{} ({})", block.name(), targets(gateway, block)),
+        REDIRECT => format!("redirect to {}", targets(gateway, block, SHOWN_TARGETS)),
+        _ => format!(
+            "{} ({})",
+            block.name(),
+            targets(gateway, block, SHOWN_TARGETS)
+        ),
     }
 }
 
@@ -393,5 +378,8 @@ pub(super) fn compare(before: &Outcome, after: &Outcome) -> Option<(Fate, Vec<St
         _ if is_renamed => Fate::Renamed,
         _ => return None,
     };
+    if fate == Fate::Moved {
+        differences.extend(hidden_differences(Sides::new(old, new)));
+    }
     Some((fate, differences))
 }

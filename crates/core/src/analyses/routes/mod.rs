@@ -6,6 +6,7 @@
 //! ```
 
 mod branch;
+mod causes;
 mod fate;
 mod hosts;
 mod paths;
@@ -13,6 +14,7 @@ mod patterns;
 mod request;
 mod router;
 mod sites;
+mod strays;
 mod table;
 mod trace;
 
@@ -28,7 +30,7 @@ use super::conclusions::Conclusions;
 use super::gateway::Changes;
 use super::interface::Analysis;
 use super::subject::Subject;
-use crate::model::{Routes, Trees};
+use crate::model::{BlockRef, Routes, Trees};
 
 pub(super) struct Routing;
 
@@ -43,8 +45,13 @@ impl Analysis for Routing {
         let changes = Changes::new(&trees.diff, subject.action);
         let mut table = table::Table::new(&Router::pair(&gateways.sides), &changes);
         if subject.action.is_replace() {
+            let forcing = subject
+                .forced_by
+                .iter()
+                .map(|path| BlockRef::new(path.root(), ""));
             table.merge_undecided(
                 "the gateway is replaced, and parts of the new one are known only after apply",
+                causes::changed(forcing.collect(), &changes),
             );
         }
         let sites = if subject.is_detailed() {

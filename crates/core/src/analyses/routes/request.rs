@@ -46,9 +46,28 @@ impl Request {
             _ => percent_encoding::percent_decode_str(&self.path).decode_utf8_lossy(),
         }
     }
-    pub fn parse(text: &str) -> Result<Self, Error> {
+
+    /// Each request that the text may mean. Without a scheme, that is one for each scheme that fits.
+    pub fn parse(text: &str) -> Result<Vec<Self>, Error> {
         let text = text.trim().split(['?', '#']).next().unwrap_or_default();
-        let (scheme, rest) = text.split_once("://").unwrap_or(("https", text));
+        if let Some((scheme, rest)) = text.split_once("://") {
+            return Ok(vec![Self::with_scheme(scheme, rest)?]);
+        }
+        let mut requests = vec![
+            Self::with_scheme("https", text)?,
+            Self::with_scheme("http", text)?,
+        ];
+        let has_port = requests[0].port == requests[1].port;
+        if has_port && !text.contains('/') {
+            requests.extend([
+                Self::with_scheme("tls", text)?,
+                Self::with_scheme("tcp", text)?,
+            ]);
+        }
+        Ok(requests)
+    }
+
+    fn with_scheme(scheme: &str, rest: &str) -> Result<Self, Error> {
         let scheme = SCHEMES
             .into_iter()
             .find(|known| known.eq_ignore_ascii_case(scheme));

@@ -3,16 +3,20 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::branch::Branch;
 use super::hosts::is_wildcard;
 use super::paths::PathIndex;
 use super::patterns::Patterns;
 use super::request::SCHEMES;
+use super::strays::{ADRIFT, DANGLING, Stray};
 use crate::analyses::gateway::*;
-use crate::model::Sides;
 use crate::model::value::hash;
+use crate::model::{Side, Sides};
+
+/// Each is held against every request, so with more of them no request is followed.
+const MOST_STRAYS: usize = 200;
 
 /// Where a connection arrives.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +24,11 @@ pub(crate) struct Socket {
     pub frontend: String,
     pub scheme: &'static str,
     pub port: u16,
+}
+
+impl Socket {
+    /// Stands in where no frontend listens on a traced port.
+    pub const ANY_FRONTEND: &str = "any";
 }
 
 /// A listener with its rule. A listener without one takes nothing.
@@ -35,6 +44,12 @@ impl Entrance<'_> {
             .get("priority")
             .integer()
             .filter(|priority| *priority > 0)
+    }
+
+    fn may_precede(&self, other_priority: Option<i64>) -> bool {
+        self.priority()
+            .zip(other_priority)
+            .is_none_or(|(own, other)| own <= other)
     }
 }
 
@@ -76,13 +91,17 @@ impl<'g> Taker<'g> {
 pub(crate) struct Router<'g> {
     pub gateway: &'g Gateway<'g>,
     pub sockets: BTreeMap<Socket, Listeners<'g>>,
-    /// A listener cannot be placed, so no request can be followed.
+    pub strays: Vec<Stray<'g>>,
+    /// The identities of the rules and listeners of the strays that dangle.
+    dangling: HashSet<u64>,
+    /// Any request might go to a rule that cannot be placed, so none can be followed.
     pub is_blind: bool,
+    /// The rules of which not even the listener is known.
+    pub unplaced: Vec<&'g Block<'g>>,
     paths: OnceCell<HashMap<u64, PathIndex>>,
 }
 
-pub(super) const BLIND: &str =
-    "a listener's rule, port, frontend or protocol is unknown, masked or missing";
+pub(super) const BLIND: &str = "a listener's rule, port, frontend or protocol is unknown or masked";
 
 fn is_public(frontend: &Block) -> bool {
     !frontend.get("public_ip_address_id").is_blank()
@@ -109,31 +128,60 @@ impl<'g> Router<'g> {
         let mut router = Self {
             gateway,
             sockets: BTreeMap::new(),
+            strays: Vec::new(),
+            dangling: HashSet::default(),
             is_blind,
+            unplaced: Vec::new(),
             paths: OnceCell::new(),
         };
         for rule in gateway.blocks_of(&RULES) {
-            router.is_blind |= router.place(rule, frontends_by_name).is_none();
+            match gateway.listener_of(rule) {
+                Link::Found(listener) => router.place(listener, rule, frontends_by_name),
+                Link::Missing => router.strays.push(Stray::without_listener(rule)),
+                Link::Unset | Link::Unsure => router.unplaced.push(rule),
+            }
         }
+        let dangling = router.strays.iter().filter(|stray| stray.is_dangling);
+        router.dangling = dangling
+            .flat_map(Stray::blocks)
+            .map(Block::identity)
+            .collect();
+        let is_all_adrift =
+            router.sockets.is_empty() && router.strays.iter().any(|stray| !stray.is_dangling);
+        router.is_blind |=
+            !router.unplaced.is_empty() || is_all_adrift || router.strays.len() > MOST_STRAYS;
         router
     }
 
-    fn place(&mut self, rule: &'g Block<'g>, frontends_by_name: bool) -> Option<()> {
-        let listener = self.gateway.listener_of(rule).block()?;
-        let frontend = self.gateway.named(listener, FRONTEND).block()?;
-        let frontend = match frontends_by_name {
-            true => frontend.get("name").text()?,
-            false if is_public(frontend) => "public",
-            false => "private",
-        };
-        let protocol = listener.get("protocol").text()?;
+    fn place(&mut self, listener: &'g Block<'g>, rule: &'g Block<'g>, frontends_by_name: bool) {
+        let gateway = self.gateway;
+        let frontend = gateway.named(listener, FRONTEND).block();
+        let frontend = frontend.and_then(|frontend| match frontends_by_name {
+            true => frontend.get("name").text(),
+            false if is_public(frontend) => Some("public"),
+            false => Some("private"),
+        });
+        let protocol = listener.get("protocol").text().unwrap_or_default();
         let scheme = SCHEMES
             .into_iter()
-            .find(|scheme| scheme.eq_ignore_ascii_case(protocol))?;
+            .find(|scheme| scheme.eq_ignore_ascii_case(protocol));
+        let port = gateway.port_of(listener);
+        let (Some(frontend), Some(scheme), Some(port)) = (frontend, scheme, port) else {
+            let is_missing =
+                |block_type| matches!(gateway.named(listener, block_type), Link::Missing);
+            return self.strays.push(Stray {
+                rule,
+                listener: Some(listener),
+                is_dangling: is_missing(PORT) || is_missing(FRONTEND),
+                frontend,
+                scheme,
+                port,
+            });
+        };
         let socket = Socket {
             frontend: frontend.to_owned(),
             scheme,
-            port: self.gateway.port_of(listener)?,
+            port,
         };
         let (listeners, entrance) = (
             self.sockets.entry(socket).or_default(),
@@ -149,13 +197,47 @@ impl<'g> Router<'g> {
                 None => listeners.unsure.push(entrance),
             }
         }
-        Some(())
+    }
+
+    /// Who takes a request in each version. One that a dangling rule used to take is in doubt.
+    pub fn takers(routers: &Sides<Self>, socket: &Socket, host: &str) -> Sides<Taker<'g>> {
+        let mut takers = routers.as_ref().map(|router| router.taker(socket, host));
+        for side in Side::BOTH {
+            if let Taker::One(Entrance { listener, rule }) = takers[side.other()]
+                && [listener, rule]
+                    .iter()
+                    .any(|block| routers[side].dangling.contains(&block.identity()))
+            {
+                takers[side] = Taker::Unsure(Vec::new(), DANGLING);
+            }
+        }
+        takers
     }
 
     pub fn taker(&self, socket: &Socket, host: &str) -> Taker<'g> {
         if self.is_blind {
             return Taker::Unsure(Vec::new(), BLIND);
         }
+        let placed = self.placed_taker(socket, host);
+        let first = placed.entrances().first().and_then(Entrance::priority);
+        let (mut rivals, mut why) = (Vec::new(), DANGLING);
+        for stray in &self.strays {
+            // A listener on a port that does not exist takes nothing from one that works.
+            let is_harmless = stray.is_dangling && !matches!(placed, Taker::Nobody);
+            let rival = stray.entrance_for(socket, host);
+            if let Some(rival) = rival.filter(|rival| !is_harmless && rival.may_precede(first)) {
+                rivals.push(rival);
+                why = if stray.is_dangling { why } else { ADRIFT };
+            }
+        }
+        if rivals.is_empty() {
+            placed
+        } else {
+            Taker::Unsure([placed.entrances(), &rivals].concat(), why)
+        }
+    }
+
+    fn placed_taker(&self, socket: &Socket, host: &str) -> Taker<'g> {
         let Some(listeners) = self.sockets.get(socket) else {
             return Taker::Nobody;
         };
@@ -168,11 +250,7 @@ impl<'g> Router<'g> {
         known.sort_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
         known.dedup_by_key(|entrance| std::ptr::from_ref(entrance.rule));
         let first = known.first().and_then(Entrance::priority);
-        let may_precede = |entrance: &Entrance| {
-            first
-                .zip(entrance.priority())
-                .is_none_or(|(first, priority)| priority <= first)
-        };
+        let may_precede = |entrance: &Entrance| entrance.may_precede(first);
         known.retain(may_precede);
         // Azure refuses a second listener for an exact host, and `host_name` takes no wildcard.
         let may_match = |entrance: &&Entrance| {

@@ -15,6 +15,9 @@ use crate::model::{Side, Sides, Site, Status, Stop, distinct};
 /// Azure's limits allow half as many. Only rules that share huge path maps come near it.
 const MOST_BRANCHES: usize = 80_000;
 
+/// The paths or targets that one box lists.
+const MOST_LISTED: usize = 20;
+
 fn is_too_tangled(gateway: &Gateway) -> bool {
     let hosts = |rule| {
         gateway
@@ -70,6 +73,9 @@ pub(crate) fn served_hosts<'g>(gateway: &'g Gateway) -> HashMap<(&'g str, &'g st
     served
 }
 
+/// The lane of the boxes that all paths share.
+const SHARED: u64 = 0;
+
 #[derive(Default)]
 struct Drawing {
     stops: Vec<Stop>,
@@ -87,8 +93,16 @@ impl Drawing {
         })
     }
 
-    fn block(&mut self, column: u8, block: &Block, gateway: &Gateway, changes: &Changes) -> usize {
-        self.stop(block.identity(), || {
+    /// A block gets a box in each lane that it is drawn in.
+    fn block(
+        &mut self,
+        column: u8,
+        lane: u64,
+        block: &Block,
+        gateway: &Gateway,
+        changes: &Changes,
+    ) -> usize {
+        self.stop(hash((lane, block.identity())), || {
             let parts = [CERTIFICATE, PROFILE, PORT, PROBE]
                 .map(|block_type| gateway.named(block, block_type).block());
             let has_changed_part = parts
@@ -98,6 +112,10 @@ impl Drawing {
             let status = Some(changes.status(block))
                 .filter(|status| status.is_real() || !has_changed_part)
                 .unwrap_or(Status::Changed);
+            let suffix = |part: Option<&Block>| {
+                part.map(|part| format!(" · {}", part.name()))
+                    .unwrap_or_default()
+            };
             let (label, detail) = match block.block_type {
                 LISTENER | TCP_LISTENER => {
                     let (scheme, hosts) = (
@@ -108,7 +126,7 @@ impl Drawing {
                         gateway
                             .port_of(block)
                             .map_or(hosts.clone(), |port| url(&scheme, &hosts, port, "")),
-                        block.name().to_owned(),
+                        block.name().to_owned() + &suffix(parts[0]),
                     )
                 }
                 RULE | TCP_RULE => {
@@ -123,17 +141,17 @@ impl Drawing {
                             .unwrap_or_default(),
                     )
                 }
-                POOL => (block.name().to_owned(), targets(gateway, block)),
+                POOL => (
+                    block.name().to_owned(),
+                    targets(gateway, block, MOST_LISTED),
+                ),
                 REDIRECT => (
                     block.name().to_owned(),
-                    format!("redirect to {}", targets(gateway, block)),
+                    format!("redirect to {}", targets(gateway, block, MOST_LISTED)),
                 ),
                 _ => (
                     block.name().to_owned(),
-                    key_facts(block)
-                        + &parts[3]
-                            .map(|probe| format!(" · {}", probe.name()))
-                            .unwrap_or_default(),
+                    key_facts(block) + &suffix(parts[3]),
                 ),
             };
             Stop {
@@ -155,8 +173,8 @@ impl Drawing {
         changes: &Changes,
     ) {
         let start = [
-            self.block(0, listener, gateway, changes),
-            self.block(1, rule, gateway, changes),
+            self.block(0, SHARED, listener, gateway, changes),
+            self.block(1, SHARED, rule, gateway, changes),
         ];
         self.links.entry(start.into()).or_default()[side] = true;
         for branch in Branch::owner_for(gateway, rule)
@@ -164,34 +182,36 @@ impl Drawing {
             .into_iter()
             .flat_map(Branch::within)
         {
-            let mut chain = vec![start[1]];
+            let (mut chain, mut lane) = (vec![start[1]], rule.identity());
             if branch.owner.block_type == PATH_MAP {
                 let name = branch
                     .path_rule
                     .map_or("default", |rule| shown(rule.get("name")));
-                chain.push(self.stop(
-                    hash((branch.owner.identity(), name, branch.paths())),
-                    || Stop {
-                        column: 2,
-                        label: branch.paths(),
-                        detail: name.to_owned(),
-                        status: changes.path_rule_status(branch.owner, name),
-                        block: Some(branch.owner.reference()),
-                    },
-                ));
+                let paths = branch.some_paths(MOST_LISTED);
+                let path_rule = branch.path_rule.map(|rule| name_hash(rule.get("name")));
+                lane = hash((branch.owner.identity(), path_rule, &paths));
+                chain.push(self.stop(lane, || Stop {
+                    column: 2,
+                    label: paths,
+                    detail: name.to_owned(),
+                    status: changes.path_rule_status(branch.owner, name),
+                    block: Some(branch.owner.reference()),
+                }));
             }
             for (column, block_type) in [(3, branch.settings_type()), (4, POOL), (4, REDIRECT)] {
+                // With one box for shared settings, it could not be seen which path reaches which pool.
+                let lane = if column == 3 { lane } else { SHARED };
                 let label = shown(branch.name_of(block_type));
                 let (detail, status) = match branch.link(gateway, block_type) {
                     Link::Unset => continue,
                     Link::Found(block) => {
-                        chain.push(self.block(column, block, gateway, changes));
+                        chain.push(self.block(column, lane, block, gateway, changes));
                         continue;
                     }
                     Link::Missing => ("does not exist", Status::Removed),
                     Link::Unsure => ("cannot tell", Status::Unknown),
                 };
-                chain.push(self.stop(hash((block_type, label)), || Stop {
+                chain.push(self.stop(hash((lane, block_type, label)), || Stop {
                     column,
                     label: label.to_owned(),
                     detail: detail.to_owned(),

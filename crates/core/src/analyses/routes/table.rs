@@ -6,25 +6,27 @@
 use foldhash::HashSet;
 
 use super::fate::{Outcome, compare};
-use super::hosts;
 use super::paths::PathIndex;
 use super::patterns::Patterns;
 use super::request::url;
 use super::router::{BLIND, Router, Socket, Taker};
-use crate::analyses::gateway::{Changes, GATEWAY_WIDE, NAMED_TYPES, RULES};
-use crate::model::{BlockRef, Cause, Fate, RouteChange, Side, Sides, distinct};
+use super::trace::hosts_of;
+use super::{causes, hosts};
+use crate::analyses::gateway::{Block, Changes, RULES};
+use crate::model::{Cause, Fate, RouteChange, Side, Sides, distinct};
 
 /// Steps of work, far more than a gateway within Azure's limits needs.
 const BUDGET: usize = 20_000_000;
 /// What following one route costs, in those steps.
 const ROUTE_COST: usize = 200;
 const NEIGHBOUR_COST: usize = 10;
+const APPLY_FAILS: &str = "Azure refuses a name that leads nowhere, so expect the apply to fail.";
 
 #[derive(Default)]
 pub(super) struct Table {
     pub rows: Vec<RouteChange>,
     pub unchanged: usize,
-    /// The identities of the listeners that take any of the rows' requests.
+    /// The identities of the listeners and rules that take any of the rows' requests.
     pub affected: HashSet<u64>,
 }
 
@@ -38,7 +40,7 @@ struct Builder<'b, 'g> {
 impl Table {
     pub fn new(routers: &Sides<Router>, changes: &Changes) -> Self {
         if routers.iter().any(|router| router.is_blind) {
-            return Self::undecided(routers, changes, BLIND);
+            return Self::undecided(routers, causes::of_blindness(routers, changes), BLIND);
         }
         let mut builder = Builder {
             routers,
@@ -54,10 +56,11 @@ impl Table {
         {
             return Self::undecided(
                 routers,
-                changes,
+                causes::of_any_routing(changes),
                 "the gateway has too many hosts and paths to follow",
             );
         }
+        builder.strays();
         builder
             .table
             .rows
@@ -66,11 +69,7 @@ impl Table {
     }
 
     /// One row for every request, unless nothing that routes changes.
-    fn undecided(routers: &Sides<Router>, changes: &Changes, why: &str) -> Self {
-        let names = NAMED_TYPES.iter().chain(&GATEWAY_WIDE);
-        let causes: Vec<Cause> = names
-            .filter_map(|name| changes.cause(BlockRef::new(name, "")))
-            .collect();
+    fn undecided(routers: &Sides<Router>, causes: Vec<Cause>, why: &str) -> Self {
         if causes.is_empty() {
             return Self {
                 unchanged: routers.after.gateway.blocks_of(&RULES).count(),
@@ -83,22 +82,24 @@ impl Table {
         }
     }
 
-    /// One row in place of all that cannot be told.
-    pub fn merge_undecided(&mut self, why: &str) {
-        if let Some(first) = self
-            .rows
-            .iter()
-            .position(|row| row.fate == Fate::CannotTell)
-        {
-            self.rows.retain(|row| row.fate != Fate::CannotTell);
-            let requests = if self.rows.is_empty() && self.unchanged == 0 {
-                "any request"
-            } else {
-                "any other request"
-            };
-            self.rows
-                .insert(first, any_request(requests, why, Vec::new()));
+    /// One row in place of all that are only not known yet. A dangling name has a cause of its own.
+    pub fn merge_undecided(&mut self, why: &str, causes: Vec<Cause>) {
+        let is_merged = |row: &RouteChange| {
+            row.fate == Fate::CannotTell && row.caveat.as_deref() != Some(APPLY_FAILS)
+        };
+        if !self.rows.iter().any(is_merged) {
+            return;
         }
+        self.rows.retain(|row| !is_merged(row));
+        let requests = if self.rows.is_empty() && self.unchanged == 0 {
+            "any request"
+        } else {
+            "any other request"
+        };
+        let place = self
+            .rows
+            .partition_point(|row| row.fate <= Fate::CannotTell);
+        self.rows.insert(place, any_request(requests, why, causes));
     }
 }
 
@@ -131,10 +132,26 @@ impl<'g> Builder<'_, 'g> {
         Some(())
     }
 
-    fn takers(&self, socket: &Socket, host: &str) -> Sides<Taker<'g>> {
-        self.routers
-            .as_ref()
-            .map(|router| router.taker(socket, host))
+    /// A row for each changed rule that cannot be placed, and that no row speaks of yet.
+    fn strays(&mut self) {
+        for stray in &self.routers.after.strays {
+            let causes = causes::changed(causes::of_stray(stray), self.changes);
+            let is_told = |block: &Block| self.table.affected.contains(&block.identity());
+            if causes.is_empty() || stray.blocks().any(is_told) {
+                continue;
+            }
+            let requests = match stray.listener {
+                Some(listener) => format!("requests for {}", hosts_of(listener, "any host")),
+                None => format!("requests for rule {}", stray.rule.name()),
+            };
+            self.table
+                .affected
+                .extend(stray.blocks().map(Block::identity));
+            self.table.rows.push(RouteChange {
+                caveat: stray.is_dangling.then(|| APPLY_FAILS.to_owned()),
+                ..any_request(&requests, stray.why(), causes)
+            });
+        }
     }
 
     fn socket(&mut self, socket: &Socket) -> Option<()> {
@@ -162,12 +179,14 @@ impl<'g> Builder<'_, 'g> {
         );
         let mut seen = HashSet::default();
         patterns.retain(|pattern| seen.insert(pattern.clone()));
-        let unsure: usize = sides.iter().flatten().map(|side| side.unsure.len()).sum();
+        let unsure = sides.iter().flatten().map(|side| side.unsure.len());
+        let strays = self.routers.iter().map(|router| router.strays.len());
+        let unsure: usize = unsure.chain(strays).sum();
         // The patterns that have rows, each with the rules that take it.
         let (mut covered, mut their_rules) = (Patterns::default(), Vec::new());
         for pattern in patterns {
             let sample = hosts::sample(&pattern);
-            let takers = self.takers(socket, &sample);
+            let takers = Router::takers(self.routers, socket, &sample);
             let rules = rules_of(&takers);
             let matches: usize = wildcards
                 .into_iter()
@@ -222,25 +241,14 @@ impl<'g> Builder<'_, 'g> {
         if takers.iter().all(|taker| matches!(taker, Taker::Nobody)) {
             return Some(());
         }
-        let routers = self.routers;
         let mut paths = vec!["/*"];
-        if let Sides {
-            before: Taker::One(old),
-            after: Taker::One(new),
-        } = takers
-        {
-            let indexes = [
-                routers.before.path_index(old.rule),
-                routers.after.path_index(new.rule),
-            ];
-            paths = distinct(
-                indexes
-                    .into_iter()
-                    .flatten()
-                    .flat_map(PathIndex::patterns)
-                    .chain(paths),
-            );
+        for (router, taker) in self.routers.iter().zip(takers.iter()) {
+            if let Taker::One(entrance) = taker {
+                let index = router.path_index(entrance.rule);
+                paths.extend(index.into_iter().flat_map(PathIndex::patterns));
+            }
         }
+        let paths = distinct(paths);
         self.spend(
             paths.len()
                 * (ROUTE_COST
@@ -254,17 +262,10 @@ impl<'g> Builder<'_, 'g> {
             .filter_map(|path| self.row(socket, host, path, takers))
             .collect();
         self.table.unchanged += paths.len() - rows.len();
-        let is_alike = |a: &RouteChange, b: &RouteChange| {
-            (a.fate, &a.before, &a.after, &a.differences)
-                == (b.fate, &b.before, &b.after, &b.differences)
-        };
-        let is_uniform =
-            rows.len() == paths.len() && rows.iter().all(|row| is_alike(row, &rows[0]));
-        rows.retain(|row| !is_uniform || row.path == "/*");
         for row in &mut rows {
             let others = [
                 (host == "*", "other hosts"),
-                (row.path == "/*" && !is_uniform, "other paths"),
+                (row.path == "/*" && paths.len() > 1, "other paths"),
             ];
             let frontend =
                 (socket.frontend != "public").then(|| format!("{} frontend", socket.frontend));
@@ -283,7 +284,8 @@ impl<'g> Builder<'_, 'g> {
                 takers
                     .iter()
                     .flat_map(Taker::entrances)
-                    .map(|entrance| entrance.listener.identity()),
+                    .flat_map(|entrance| [entrance.listener, entrance.rule])
+                    .map(Block::identity),
             );
         }
         self.table.rows.append(&mut rows);
@@ -300,34 +302,27 @@ impl<'g> Builder<'_, 'g> {
         let outcomes = |takers: &Sides<Taker<'g>>, path: &str| {
             Sides::from_fn(|side| Outcome::of(&self.routers[side], &takers[side], path))
         };
-        let Sides { before, after } = outcomes(takers, &PathIndex::sample(path));
-        let (fate, differences) = compare(&before, &after)?;
-        let mut seen = HashSet::default();
-        let is_about_entrance = fate != Fate::CannotTell
-            && [&before, &after]
-                .iter()
-                .any(|it| matches!(it, Outcome::Refused));
-        let blocks = [&after, &before]
-            .into_iter()
-            .flat_map(|outcome| outcome.blocks(is_about_entrance));
-        let causes = blocks
-            .filter(|block| seen.insert(block.clone()))
-            .filter_map(|block| self.changes.cause(block))
-            .collect();
+        let sampled = outcomes(takers, &PathIndex::sample(path));
+        let Sides { before, after } = &sampled;
+        let (fate, differences) = compare(before, after)?;
+        let causes = causes::of_request(self.routers, &sampled, self.changes);
         let (example_host, example_path) = (hosts::example(host), path.trim_end_matches('*'));
         let ends = Sides::new(before.end(), after.end());
         let example_path = [example_path.to_owned(), format!("{example_path}any")]
             .into_iter()
             .find(|path| {
-                outcomes(&self.takers(socket, &example_host), path).map(|outcome| outcome.end())
+                outcomes(&Router::takers(self.routers, socket, &example_host), path)
+                    .map(|outcome| outcome.end())
                     == ends
             });
-        let caveat = if fate == Fate::Offline && !is_about_entrance {
+        let caveat = if after.dangles() {
+            Some(APPLY_FAILS)
+        } else if fate == Fate::Offline && matches!(after, Outcome::Served(_)) {
             Some(
                 "The pool lists no targets, so these requests get 502, unless network interfaces join it elsewhere.",
             )
         } else {
-            self.caveat(socket, host, Sides::new(&before, &after))
+            self.caveat(socket, host, sampled.as_ref())
         };
         let caveat = caveat.map(str::to_owned);
         let Sides { before, after } = ends;

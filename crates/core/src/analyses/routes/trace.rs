@@ -1,95 +1,127 @@
 //! One request's way, step by step.
 
-use super::fate::{Outcome, Passage, compare, targets};
+use std::cell::LazyCell;
+
+use super::causes;
+use super::fate::{Aspect, Outcome, Passage, SHOWN_TARGETS, compare, targets};
 use super::request::{Request, url};
 use super::router::{Router, Socket};
 use crate::analyses::gateway::*;
 use crate::analyses::subject::Subject;
-use crate::model::{Hop, Sides, Trace, Way, distinct};
+use crate::model::value::hash;
+use crate::model::{BlockRef, Hop, Sides, Trace, Way, distinct};
 
-/// One trace for each frontend that listens on the request's port.
-pub(crate) fn trace(subject: &Subject, request: &Request) -> Vec<Trace> {
+/// One trace for each request and each frontend that listens on its port. Those that change come first.
+pub(crate) fn trace(subject: &Subject, requests: &[Request]) -> Vec<Trace> {
     let Some(gateways) = &subject.gateways else {
         return Vec::new();
     };
     let routers = Router::pair(&gateways.sides);
-    let fits = |socket: &&Socket| (socket.scheme, socket.port) == (request.scheme, request.port);
-    let mut sockets = distinct(
-        routers
-            .iter()
-            .flat_map(|router| router.sockets.keys())
-            .filter(fits)
-            .cloned(),
-    );
-    if sockets.is_empty() {
-        sockets.push(Socket {
-            frontend: "any".to_owned(),
-            scheme: request.scheme,
-            port: request.port,
+    let trees = LazyCell::new(|| crate::analyses::trees(subject));
+    let through = |(request, socket): (&Request, Socket)| {
+        let takers = Router::takers(&routers, &socket, &request.host);
+        let outcomes = Sides::from_fn(|side| {
+            let path = request.path_for(routers[side].gateway.tier());
+            Outcome::of(&routers[side], &takers[side], &path)
         });
-    }
-    let through = |socket: Socket| {
-        let outcomes = routers.as_ref().map(|router| {
-            Outcome::of(
-                router,
-                &router.taker(&socket, &request.host),
-                &request.path_for(router.gateway.tier()),
+        let (fate, differences) = compare(&outcomes.before, &outcomes.after).unzip();
+        let causes = fate.map(|_| {
+            causes::of_request(
+                &routers,
+                &outcomes,
+                &Changes::new(&trees.diff, subject.action),
             )
         });
-        let steps = outcomes.as_ref().map(|outcome| {
-            if let Outcome::Served(passage) = outcome {
-                steps(passage)
-            } else {
-                Vec::new()
-            }
-        });
-        let Sides { before, after } = Sides::from_fn(|side| {
-            let hop = |step: &Step| Hop {
-                differs: !steps[side.other()].contains(step),
-                ..step.0.clone()
-            };
-            Way {
-                end: outcomes[side].end(),
-                hops: steps[side].iter().map(hop).collect(),
-            }
-        });
-        let fate = compare(&outcomes.before, &outcomes.after).map(|(fate, _)| fate);
-        let url = url(request.scheme, &request.host, request.port, &request.path);
+        let Sides { before, after } = ways(&outcomes);
         Trace {
             address: subject
                 .context
                 .secrets
                 .safe_address(&subject.change.address),
-            url,
+            url: url(request.scheme, &request.host, request.port, &request.path),
             frontend: socket.frontend,
             fate,
             before,
             after,
+            differences: differences.unwrap_or_default(),
+            causes: causes.unwrap_or_default(),
         }
     };
-    sockets.into_iter().map(through).collect()
+    let (changed, same): (Vec<Trace>, Vec<Trace>) = arrivals(&routers, requests)
+        .into_iter()
+        .map(through)
+        .partition(|trace| trace.fate.is_some());
+    [changed, same].concat()
 }
 
-/// A hop, with a fingerprint of what its text does not show.
+/// Each request with each socket on which it may arrive.
+fn arrivals<'r>(routers: &Sides<Router>, requests: &'r [Request]) -> Vec<(&'r Request, Socket)> {
+    let sockets = distinct(routers.iter().flat_map(|router| router.sockets.keys()));
+    let mut arrivals: Vec<(&Request, Socket)> = Vec::new();
+    for request in requests {
+        let fits =
+            |socket: &&&Socket| (socket.scheme, socket.port) == (request.scheme, request.port);
+        arrivals.extend(
+            sockets
+                .iter()
+                .filter(fits)
+                .map(|&socket| (request, socket.clone())),
+        );
+    }
+    // A port speaks one protocol, so the other schemes are of no interest there.
+    for request in requests {
+        if arrivals.iter().all(|(other, _)| other.port != request.port) {
+            let socket = Socket {
+                frontend: Socket::ANY_FRONTEND.to_owned(),
+                scheme: request.scheme,
+                port: request.port,
+            };
+            arrivals.push((request, socket));
+        }
+    }
+    arrivals
+}
+
+/// A hop, with a fingerprint of what its text does not show. None while that is unknown.
 type Step = (Hop, Option<u64>);
 
-fn steps(passage: &Passage) -> Vec<Step> {
+fn ways(outcomes: &Sides<Outcome>) -> Sides<Way> {
+    let passages = outcomes.as_ref().map(|outcome| match outcome {
+        Outcome::Served(passage) => Some(passage),
+        _ => None,
+    });
+    let steps = Sides::from_fn(|side| {
+        passages[side].map_or_else(Vec::new, |passage| steps(passage, passages[side.other()]))
+    });
+    Sides::from_fn(|side| {
+        let hop = |step: &Step| Hop {
+            differs: step.1.is_none() || !steps[side.other()].contains(step),
+            ..step.0.clone()
+        };
+        Way {
+            end: outcomes[side].end(),
+            hops: steps[side].iter().map(hop).collect(),
+        }
+    })
+}
+
+fn step(stage: &str, text: String, block: Option<BlockRef>, fingerprint: Option<u64>) -> Step {
+    let hop = Hop {
+        stage: stage.to_owned(),
+        text,
+        block,
+        differs: false,
+    };
+    (hop, fingerprint)
+}
+
+fn steps(passage: &Passage, other: Option<&Passage>) -> Vec<Step> {
     let Passage {
         gateway,
         entrance,
         branch,
     } = *passage;
-    let step = |stage: &str, text: String, block: Option<&Block>, fingerprint| {
-        (
-            Hop {
-                stage: stage.to_owned(),
-                text,
-                block: block.map(Block::reference),
-                differs: false,
-            },
-            fingerprint,
-        )
-    };
+    let (listener, rule) = (entrance.listener, entrance.rule);
     let priority = entrance
         .priority()
         .map(|priority| format!(", priority {priority}"))
@@ -97,70 +129,91 @@ fn steps(passage: &Passage) -> Vec<Step> {
     let mut steps = vec![
         step(
             "listener",
-            format!(
-                "{} ({})",
-                entrance.listener.name(),
-                hosts_of(entrance.listener, "any host")
-            ),
-            Some(entrance.listener),
-            gateway.effect(entrance.listener),
+            format!("{} ({})", listener.name(), hosts_of(listener, "any host")),
+            Some(listener.reference()),
+            gateway.effect(listener),
         ),
         step(
             "rule",
-            format!("{}{priority}", entrance.rule.name()),
-            Some(entrance.rule),
-            None,
+            format!("{}{priority}", rule.name()),
+            Some(rule.reference()),
+            Some(0),
         ),
     ];
     if branch.owner.block_type == PATH_MAP {
         let name = branch
             .path_rule
             .map_or("default", |rule| shown(rule.get("name")));
-        steps.push(step(
-            "path",
-            format!("{name} of {} ({})", branch.owner.name(), branch.paths()),
-            Some(branch.owner),
-            None,
-        ));
+        let text = format!("{name} of {} ({})", branch.owner.name(), branch.paths());
+        steps.push(step("path", text, Some(branch.owner.reference()), Some(0)));
     }
-    for aspect in passage.aspects() {
-        match (aspect.label, aspect.block) {
-            ("frontend address", Some(block)) => steps.insert(
-                0,
-                step(
-                    "frontend",
-                    block.name().to_owned(),
-                    Some(block),
-                    aspect.fingerprint,
-                ),
-            ),
-            ("redirect options", _) => {}
-            (label, Some(block)) => steps.push(step(
-                label,
-                format!("{}{}", block.name(), summary(block)),
-                Some(block),
-                aspect.fingerprint,
-            )),
-            (label @ "WAF policy", None) => {
-                steps.extend(waf(passage).map(|text| step(label, text, None, aspect.fingerprint)))
+    let others = other.map(Passage::aspects);
+    for (position, aspect) in passage.aspects().iter().enumerate() {
+        let differs = others
+            .as_ref()
+            .is_some_and(|others| others[position].fingerprint != aspect.fingerprint);
+        let Some((text, block)) = describe(passage, aspect, differs) else {
+            continue;
+        };
+        match aspect.label {
+            "frontend address" => {
+                steps.insert(0, step("frontend", text, block, aspect.fingerprint))
             }
-            _ => {}
+            label => steps.push(step(label, text, block, aspect.fingerprint)),
         }
     }
     if let Some(end) = passage.destination() {
-        let stage = if end.block_type == POOL {
-            "pool"
-        } else {
-            "redirect"
-        };
+        let targets = targets(gateway, end, SHOWN_TARGETS);
         steps.push(step(
-            stage,
-            format!("{}{} → {}", end.name(), summary(end), targets(gateway, end)),
-            Some(end),
-            gateway.effect(end),
+            if end.block_type == POOL {
+                "pool"
+            } else {
+                "redirect"
+            },
+            format!("{}{} → {targets}", end.name(), summary(end)),
+            Some(end.reference()),
+            gateway
+                .effect(end)
+                .zip(passage.destination_fingerprint())
+                .map(hash),
         ));
     }
     steps
+}
+
+/// An aspect's text and block, if it is worth a step. One that no block stands for is, once it differs.
+fn describe(
+    passage: &Passage,
+    aspect: &Aspect,
+    differs: bool,
+) -> Option<(String, Option<BlockRef>)> {
+    let gateway = passage.gateway.value;
+    let text = match (aspect.label, aspect.link) {
+        ("redirect options", _) => return None,
+        (_, Link::Found(block)) => {
+            return Some((
+                format!("{}{}", block.name(), summary(block)),
+                Some(block.reference()),
+            ));
+        }
+        (_, Link::Missing | Link::Unsure) => aspect.name().to_owned(),
+        ("WAF policy", _) => waf(passage).or(differs.then(|| "none".to_owned()))?,
+        _ if !differs => return None,
+        ("TLS policy", _) if gateway.get("ssl_policy").is_blank() => "Azure's default".to_owned(),
+        ("TLS policy", _) => {
+            let policy = gateway.block("ssl_policy");
+            let facts = ["policy_name", "min_protocol_version"].map(|name| policy.get(name));
+            let fact = facts.into_iter().find(|fact| !fact.is_blank());
+            let text = format!("the gateway's own ({})", fact.map_or("custom", shown));
+            return Some((text, Some(BlockRef::new("ssl_policy", ""))));
+        }
+        ("listener options", _) => {
+            "its own, with the gateway's error pages and buffering".to_owned()
+        }
+        _ if aspect.fingerprint == Some(0) => "none".to_owned(),
+        _ => passage.branch.owner.name().to_owned(),
+    };
+    Some((text, None))
 }
 
 pub(super) fn hosts_of(listener: &Block, any: &str) -> String {
