@@ -1,6 +1,7 @@
+import { AxeBuilder } from "@axe-core/playwright";
 import { join } from "node:path";
 import { root } from "../site.ts";
-import { expect, test } from "./plansift.ts";
+import { expect, planOf, test } from "./plansift.ts";
 
 test("AGIC: from the wipe, past a list that forgets the probes, to the copied block", async ({ app, page }) => {
   await app.open("agic-no-ignore");
@@ -78,3 +79,79 @@ test("ignoring one block of a set says that the whole type goes, and what that s
   await app.button("End what-if").click();
   await expect(app.headline).toHaveText("8 real changes, 30 spurious recreations");
 });
+
+const retagged = planOf([
+  "azurerm_resource_group.it",
+  { location: "a", tags: Object.fromEntries([..."abcdefgh"].map((key) => [key, "old"])) },
+  { location: "a", tags: Object.fromEntries([..."abcdefgh"].map((key) => [key, "new"])) },
+]);
+
+test("a refused list leaves no earlier result on screen, or to copy", async ({ app, page }) => {
+  await app.open("retagged", retagged);
+  await app.tab("Ignore changes");
+  await app.editor.fill("[tags]");
+  await expect(app.row("a")).toHaveAttribute("data-status", "ignored");
+  await app.editor.fill("[tags[a]]");
+  await expect(page.locator(".refusal")).toContainText("A key needs double quotes");
+  await expect(app.button("Copy block")).toHaveCount(0);
+  await expect(app.row("a")).toHaveAttribute("data-status", "changed");
+  expect(await app.copy("Copy as Markdown")).not.toContain("What-if");
+  await app.button("Fix it").click();
+  expect(await app.copy("Copy block")).toBe('lifecycle {\n  ignore_changes = [tags["a"]]\n}');
+});
+
+test("the block cannot be copied until it follows what was typed", async ({ app }) => {
+  await app.open("retagged", retagged);
+  await app.tab("Ignore changes");
+  await app.editor.fill("[tags]");
+  await expect(app.button("Copy block")).toBeEnabled();
+  const isDisabled = await app.editor.evaluate(async (area: HTMLTextAreaElement) => {
+    area.value = "[location]";
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+    // Microtasks let the page draw, but not the worker answer.
+    for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+    return document.querySelector<HTMLButtonElement>(".result button")?.disabled;
+  });
+  expect(isDisabled).toBe(true);
+  expect(await app.copy("Copy block")).toContain("[location]");
+});
+
+test("a double click ignores one row, and does nothing else", async ({ app, page }) => {
+  await app.open("retagged", retagged);
+  await app.row("e").hover();
+  await app.row("e").getByRole("button", { name: "Ignore this" }).hover();
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(app.row("e")).toHaveAttribute("data-status", "ignored");
+  // The rows have moved, so the second click lands on another.
+  await app.row("b").hover();
+  await app.row("b").getByRole("button", { name: "Ignore this" }).hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await app.tab("Ignore changes");
+  await expect(app.editor).toHaveValue('[tags["e"]]');
+});
+
+for (const width of [1440, 1024, 390]) {
+  test(`the user chooses between .tf files, or is told what to drop, at ${width} px`, async ({ app, page }) => {
+    const file = (name: string, lifecycle: string) =>
+      `resource "azurerm_resource_group" "${name}" {\n  lifecycle {\n    ${lifecycle}\n  }\n}\n`;
+    await page.setViewportSize({ width, height: 900 });
+    await app.open("retagged", retagged);
+    await app.tab("Ignore changes");
+    await app.drop({ "other.tf": file("other", "") });
+    await expect(page.locator(".ignoring")).toContainText("None of the .tf files given declares this resource");
+    await app.drop({
+      "test/main.tf": file("it", "ignore_changes = all"),
+      "prod/main.tf": file("it", "prevent_destroy = true\nignore_changes = [location]"),
+    });
+    await expect(app.finding("ignore-ambiguous")).toBeVisible();
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await page.getByRole("radio", { name: "prod/main.tf" }).click();
+    await expect(app.editor).toHaveValue("[location]");
+    await expect(app.finding("ignore-ambiguous")).toHaveCount(0);
+    await app.editor.fill("[location, tags]");
+    expect(await app.copy("Copy block")).toMatch(/prevent_destroy = true\n {2}ignore_changes = \[\n {4}location,\n {4}tags,/);
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  });
+}

@@ -37,7 +37,8 @@ pub fn distinctions(summary: &Summary) -> Vec<String> {
     }
     if summary.plans.len() > 1 {
         let names = Vec::from_iter(summary.plans.iter().map(|plan| &*plan.name));
-        let short: HashMap<&str, String> = names.iter().copied().zip(telling_parts(&names)).collect();
+        let short: HashMap<&str, String> =
+            names.iter().copied().zip(telling_parts(&names)).collect();
         for (entry, words) in summary.entries.iter().zip(&mut all) {
             let plan = short.get(&*entry.plan).filter(|short| !short.is_empty());
             let separator = if words.is_empty() { "" } else { ": " };
@@ -50,10 +51,17 @@ pub fn distinctions(summary: &Summary) -> Vec<String> {
 /// Each path without the folders at its start and the parts at its end that all of them have.
 fn telling_parts(paths: &[&str]) -> Vec<String> {
     const SEPARATORS: [char; 3] = ['/', '\\', '.'];
-    let mut all = Vec::from_iter(paths.iter().map(|path| Vec::from_iter(path.split_inclusive(SEPARATORS))));
+    let mut all = Vec::from_iter(
+        paths
+            .iter()
+            .map(|path| Vec::from_iter(path.split_inclusive(SEPARATORS))),
+    );
     // Once from each end.
     for _ in 0..2 {
-        let is_shared = |&at: &usize| all.iter().all(|parts| at + 1 < parts.len() && parts[at] == all[0][at]);
+        let is_shared = |&at: &usize| {
+            all.iter()
+                .all(|parts| at + 1 < parts.len() && parts[at] == all[0][at])
+        };
         let shared = (0..).take_while(is_shared).count();
         for parts in &mut all {
             parts.drain(..shared);

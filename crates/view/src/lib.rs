@@ -4,6 +4,7 @@
 //! [`protocol::Screen`] comes out.
 
 mod addresses;
+mod chains;
 mod detail;
 mod editor;
 mod filter;

@@ -181,17 +181,22 @@ impl List {
 
     /// The group that it shares a line with. No danger is hidden so, and nothing that the reader looks for.
     fn shared_line(&self, entry: &Entry) -> Option<usize> {
-        entry.group.filter(|_| !self.is_narrowed() && !entry.could_hurt())
+        entry
+            .group
+            .filter(|_| !self.is_narrowed() && !entry.could_hurt())
     }
     fn add(&mut self, members: &[usize], depth: usize, summary: &Summary) {
         let mut line_of_group = HashMap::default();
         for &index in members {
             let (entry, next) = (&summary.entries[index], self.lines.len());
-            let line = self.shared_line(entry)
+            let line = self
+                .shared_line(entry)
                 .map_or(next, |group| *line_of_group.entry(group).or_insert(next));
             self.line_of.insert(index, line);
             match self.lines.get_mut(line) {
-                Some(Line::Resource { stands_for, since, .. }) => {
+                Some(Line::Resource {
+                    stands_for, since, ..
+                }) => {
                     *stands_for += 1;
                     // A group is as before only if all its members are.
                     if *since != entry.since {
@@ -312,7 +317,10 @@ impl List {
                         distinction: self.distinctions[index].clone(),
                         depth,
                         stands_for,
-                        accepted: alarms.iter().filter(|alarm| alarm.accepted.is_some()).count(),
+                        accepted: alarms
+                            .iter()
+                            .filter(|alarm| alarm.accepted.is_some())
+                            .count(),
                         is_ticked: ticks.state(index),
                     }
                 }

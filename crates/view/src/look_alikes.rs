@@ -23,11 +23,20 @@ pub fn rival<'t>(trail: &[&'t Node]) -> Option<&'t Shown> {
         let (value, text) = long_text(other)?;
         let (other_kept, other_cut) = split(text);
         let looks_alike = other_kept == kept;
-        let hides_difference = looks_alike || (are_opposite(node, other) && id_ending(own).is_some());
-        let shared = || own.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+        let hides_difference =
+            looks_alike || (are_opposite(node, other) && id_ending(own).is_some());
+        let shared = || {
+            own.bytes()
+                .zip(text.bytes())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         (other_cut != cut && hides_difference).then(|| ((looks_alike, shared()), value))
     };
-    let best = near.into_iter().filter_map(rank).max_by_key(|(rank, _)| *rank);
+    let best = near
+        .into_iter()
+        .filter_map(rank)
+        .max_by_key(|(rank, _)| *rank);
     best.map(|(_, value)| value)
 }
 

@@ -248,7 +248,8 @@ impl Outline {
             block: key(block_type, &block.name),
             block_type,
         };
-        self.folds.chosen
+        self.folds
+            .chosen
             .extend([(self.folds.pinned.block, true), (block_type, true)]);
         self.folds.pinned
     }
@@ -289,7 +290,9 @@ impl Outline {
     pub fn is_match(&self, tree: &[Node], line: usize, query: &str) -> bool {
         let query = query.trim().to_lowercase();
         let is_found = |node: &Node| node.mentions(&query);
-        self.trail(tree, line).last().is_some_and(|node| is_found(node))
+        self.trail(tree, line)
+            .last()
+            .is_some_and(|node| is_found(node))
     }
 }
 

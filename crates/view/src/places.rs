@@ -27,7 +27,10 @@ pub enum Step {
 impl Step {
     pub fn of(action: &Action) -> Self {
         match action {
-            Action::ListInView(_) | Action::RowsInView(_) | Action::RestoreTicks(_) | Action::InheritTicks(_) => Self::Report,
+            Action::ListInView(_)
+            | Action::RowsInView(_)
+            | Action::RestoreTicks(_)
+            | Action::InheritTicks(_) => Self::Report,
             Action::Follow(_) | Action::Visit(..) => Self::Link,
             Action::Search(query) if !query.is_empty() => Self::Search,
             _ => Self::Other,

@@ -182,4 +182,3 @@ fn cells(node: &Node, kind: RowKind, rival: Option<&Shown>) -> Sides<Option<Cell
         })
     })
 }
-

@@ -190,7 +190,8 @@ impl Selection {
             },
             Action::ShowDetail(row) => {
                 let line = self.point_at(*row).map(|line| &self.outline.lines[line]);
-                self.shows_detail = line.is_some_and(|line| matches!(line.content, Content::Node(_)));
+                self.shows_detail =
+                    line.is_some_and(|line| matches!(line.content, Content::Node(_)));
             }
             Action::CloseDetail => self.shows_detail = false,
             Action::ExpandAll(open) => {

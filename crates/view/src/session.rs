@@ -172,7 +172,10 @@ impl Session {
             Action::RestoreTicks(ticked) => self.ticks.add(ticked),
             Action::InheritTicks(ticked) => {
                 let ticked = foldhash::HashSet::from_iter(ticked);
-                let heirs = self.heirs.iter().filter(|(earlier, _)| ticked.contains(earlier));
+                let heirs = self
+                    .heirs
+                    .iter()
+                    .filter(|(earlier, _)| ticked.contains(earlier));
                 self.ticks.add(heirs.map(|&(_, index)| index).collect());
             }
             Action::NextOpen => self.next_open(selected),
@@ -209,7 +212,13 @@ impl Session {
                 self.jump();
             }
             Action::Move(movement) => self.move_cursor(movement),
+            Action::ChooseFile(name) => {
+                if self.review.choose_file(&name).is_ok() {
+                    let _ = self.supplement(Vec::new());
+                }
+            }
             Action::TypeRules(_)
+            | Action::MendRules
             | Action::UseRules { .. }
             | Action::AssumePlaceholders(_)
             | Action::ResetRules
@@ -218,8 +227,11 @@ impl Session {
                 else {
                     return;
                 };
-                if self.drafts.edit(action, selection, &mut self.review) {
-                    self.refresh();
+                let is_accepted = self.drafts.edit(action, selection, &mut self.review);
+                self.refresh();
+                // Only the editor says why nothing is ignored.
+                if !is_accepted {
+                    self.set(|options| options.tab = Tab::Ignore);
                 }
             }
             other => {
@@ -232,7 +244,9 @@ impl Session {
 
     fn end_what_ifs(&mut self) {
         for index in overview::what_ifs(self.review.summary()) {
-            if let Some(mut selection) = Selection::new(&self.review, index, &mut Options::default()) {
+            if let Some(mut selection) =
+                Selection::new(&self.review, index, &mut Options::default())
+            {
                 self.drafts
                     .edit(Action::ResetRules, &mut selection, &mut self.review);
             }
@@ -327,15 +341,20 @@ impl Session {
     fn next_with_changes(&self, step: isize) -> Option<usize> {
         let selected = self.selection.as_ref().map(Selection::index);
         let entries = &self.review.summary().entries;
-        self.list.seek(selected, step, &|index| match self.options.tab {
-            Tab::Drift => entries[index].drifted,
-            _ => entries[index].verdict <= Verdict::Unknown && !self.is_repeat(index, selected),
-        })
+        self.list
+            .seek(selected, step, &|index| match self.options.tab {
+                Tab::Drift => entries[index].drifted,
+                _ => entries[index].verdict <= Verdict::Unknown && !self.is_repeat(index, selected),
+            })
     }
 
     pub fn screen(&self) -> Screen {
         let mut screen = Screen {
-            overview: Some(overview::of(&self.review, self.number, self.selection.is_some())),
+            overview: Some(overview::of(
+                &self.review,
+                self.number,
+                self.selection.is_some(),
+            )),
             options: self.options.clone(),
             list: self.list.window(self.review.summary(), &self.ticks),
             choices: self.list.choices.clone(),
@@ -350,7 +369,8 @@ impl Session {
             selection.draw(&mut screen, &self.options, !self.review.is_saved());
             screen.listed_at = self.list.position(selection.index());
             screen.listed_as = self.list.listed_as(selection.index());
-            screen.editor = self.drafts.editor(selection);
+
+            screen.editor = self.drafts.editor(selection, &self.review);
             let index = selection.index();
             screen.is_ticked = self.ticks.state(index);
             screen.group = story::group_of(self.review.summary(), index);

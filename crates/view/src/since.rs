@@ -34,5 +34,7 @@ pub fn heirs(review: &Review, earlier: &Review) -> Vec<(usize, usize)> {
     };
     let (entries, earlier_entries) = (&review.summary().entries, &earlier.summary().entries);
     let pairs = review.same_as_earlier().iter().copied();
-    pairs.filter(|&(then, now)| is_no_worse(&entries[now], &earlier_entries[then])).collect()
+    pairs
+        .filter(|&(then, now)| is_no_worse(&entries[now], &earlier_entries[then]))
+        .collect()
 }

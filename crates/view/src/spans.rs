@@ -88,9 +88,15 @@ fn word_by_word(edit: DiffOp, words: &Sides<Vec<&str>>) -> Vec<(Sides<Range<usiz
     let differs = |&(old, new): &(usize, usize)| words.before[old] != words.after[new];
     let stretch = |run: &[(usize, usize)]| {
         let starts = Sides::new(run[0].0, run[0].1);
-        (starts.map(|start| start..start + run.len()), differs(&run[0]))
+        (
+            starts.map(|start| start..start + run.len()),
+            differs(&run[0]),
+        )
     };
-    pairs.chunk_by(|a, b| differs(a) == differs(b)).map(stretch).collect()
+    pairs
+        .chunk_by(|a, b| differs(a) == differs(b))
+        .map(stretch)
+        .collect()
 }
 
 fn compare(old: &str, new: &str, longest: usize) -> Sides<Vec<Span>> {
@@ -111,14 +117,22 @@ fn compare(old: &str, new: &str, longest: usize) -> Sides<Vec<Span>> {
             push(&mut spans, middles[side], true);
         }
         for (ranges, differs) in &edits {
-            push(&mut spans, &words[side][ranges[side].clone()].concat(), *differs);
+            push(
+                &mut spans,
+                &words[side][ranges[side].clone()].concat(),
+                *differs,
+            );
         }
         push(&mut spans, &old[old.len() - end..], false);
         spans
     })
 }
 
-fn marked(values: Sides<Option<&Shown>>, write: fn(&Shown) -> String, longest: usize) -> Sides<Vec<Span>> {
+fn marked(
+    values: Sides<Option<&Shown>>,
+    write: fn(&Shown) -> String,
+    longest: usize,
+) -> Sides<Vec<Span>> {
     match (values.before, values.after) {
         (
             Some(old @ (Shown::Text(_) | Shown::Literal(_))),
@@ -191,7 +205,8 @@ pub fn in_full(values: Sides<Option<&Shown>>) -> Sides<Vec<Span>> {
             .join("\n"),
         ..span
     };
-    marked(values, unquoted, LONGEST_COMPARED_IN_FULL).map(|spans| spans.into_iter().map(inert).collect())
+    marked(values, unquoted, LONGEST_COMPARED_IN_FULL)
+        .map(|spans| spans.into_iter().map(inert).collect())
 }
 
 #[cfg(test)]

@@ -83,7 +83,9 @@ impl Ticks {
 
     /// Ticks these entries too.
     pub fn add(&mut self, entries: Vec<usize>) {
-        let known = entries.into_iter().filter(|&index| index < self.units.len());
+        let known = entries
+            .into_iter()
+            .filter(|&index| index < self.units.len());
         self.ticked.extend(known);
         self.tally();
     }

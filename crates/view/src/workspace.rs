@@ -35,8 +35,14 @@ impl Workspace {
 
     /// Marks the open plan against an earlier one. A refusal leaves it as it was.
     pub fn compare(&mut self, earlier: Vec<Input>) -> Result<Event, String> {
-        let session = self.session.as_mut().ok_or("Open a plan first, and then the earlier one.")?;
-        let earlier = session.review.open_alike(earlier).map_err(|error| error.to_string())?;
+        let session = self
+            .session
+            .as_mut()
+            .ok_or("Open a plan first, and then the earlier one.")?;
+        let earlier = session
+            .review
+            .open_alike(earlier)
+            .map_err(|error| error.to_string())?;
         session.compare_with(&earlier);
         Ok(Event::Compared(ticks::key(&earlier)))
     }

@@ -1,5 +1,7 @@
 //! What there is to say about a resource's `ignore_changes`: in force, tried, and worth trying.
 
+use foldhash::HashSet;
+
 use super::conclusions::{Conclusions, Proposal};
 use super::interface::Analysis;
 use super::subject::{Configured, Subject, WhatIf};
@@ -7,7 +9,7 @@ use crate::diff::Detail;
 use crate::ignore::{self, InForce, Rules};
 use crate::model::words::{code, some_of};
 use crate::model::{
-    Action, BlockRef, DiffNode, Finding, Origin, Severity, Status, Suggestion, Trees,
+    Action, BlockRef, DiffNode, Finding, Origin, Path, Severity, Sides, Status, Suggestion, Trees,
 };
 
 pub(super) struct Ignoring;
@@ -20,6 +22,13 @@ impl Analysis for Ignoring {
                 std::mem::take(&mut trees.without_what_if),
                 what_if.rules,
             );
+        }
+        // Rules apply only to a resource that is there before and after.
+        let objects = Sides::new(subject.values.before, &subject.versions.planned);
+        if subject.is_detailed() && objects.iter().all(|object| object.is_object()) {
+            for tree in [&mut trees.diff, &mut trees.drift] {
+                ignore::mark_reach(tree, subject.change, subject.schema, objects);
+            }
         }
     }
 
@@ -61,13 +70,23 @@ fn ambiguity(subject: &Subject) -> Option<Finding> {
         "It cannot be told which rules are in force: the resource could be the one in {}.",
         some_of(&files, 3)
     );
-    let cure = "Give the folder of the root module, with its local modules.";
+    let cure = "Give only the folder of the root module from which the plan was made, with its local modules. On the page, choose the file under “Ignore changes”.";
     Some(Finding::new(
         "ignore-ambiguous",
         Severity::Info,
         message,
         cure,
     ))
+}
+
+fn mismatch(message: String, cure: &str) -> Finding {
+    Finding::new("ignore-mismatch", Severity::Warning, message, cure)
+}
+
+fn lifecycle(subject: &Subject, rules: &Rules, placeholders: &[Path]) -> String {
+    let configured = subject.configured.as_ref();
+    let rest = configured.map_or(&[][..], |configured| configured.rest_of_lifecycle);
+    ignore::lifecycle(rules, placeholders, rest, subject.context.secrets)
 }
 
 fn explain_configured(subject: &Subject, configured: &Configured, out: &mut Conclusions) {
@@ -81,12 +100,7 @@ fn explain_configured(subject: &Subject, configured: &Configured, out: &mut Conc
                 refusal.cause
             );
             let cure = "Give the files from which the plan was made.";
-            out.findings.push(Finding::new(
-                "ignore-mismatch",
-                Severity::Warning,
-                message,
-                cure,
-            ));
+            out.findings.push(mismatch(message, cure));
             &Rules::default()
         }
     };
@@ -94,7 +108,7 @@ fn explain_configured(subject: &Subject, configured: &Configured, out: &mut Conc
     if !rules.all && rules.rules.is_empty() {
         return;
     }
-    out.ignoring.lifecycle = Some(ignore::lifecycle(rules, &[]));
+    out.ignoring.lifecycle = Some(lifecycle(subject, rules, &[]));
     if subject.what_if.is_some() {
         return;
     }
@@ -110,12 +124,7 @@ fn explain_configured(subject: &Subject, configured: &Configured, out: &mut Conc
             let message =
                 format!("The rules in {file} would change this plan, so it was made without them.");
             let cure = "Plan again. This plan still makes every change shown.";
-            out.findings.push(Finding::new(
-                "ignore-mismatch",
-                Severity::Warning,
-                message,
-                cure,
-            ));
+            out.findings.push(mismatch(message, cure));
         }
         if !outcome.placeholders.is_empty() {
             out.findings.extend(outcome.warnings);
@@ -132,17 +141,19 @@ fn explain_what_if(subject: &Subject, what_if: &WhatIf, trees: &Trees, out: &mut
         out.findings.extend(dropped_rules(in_force, rules));
     }
     out.ignoring.what_if = Some(rules.list());
-    out.ignoring.lifecycle = Some(ignore::lifecycle(rules, &outcome.placeholders));
+    out.ignoring.lifecycle = Some(lifecycle(subject, rules, &outcome.placeholders));
     out.ignoring.needs_placeholders = !outcome.placeholders.is_empty();
 }
 
 /// The proposal, if the what-if bears it out and the list being tried does not already do more.
 fn suggestion(subject: &Subject, proposal: Proposal) -> Option<Suggestion> {
     let rules = subject.rules_with(&proposal.paths);
-    // The very list that is being tried stays, so that its cost does.
+    // One whose very rules are being tried stays, so that its cost does.
     if let Some(WhatIf { rules: tried, .. }) = subject.what_if
         && let covered = tried.covered()
         && proposal.paths.iter().all(|path| covered.covers(path))
+        && let listed = HashSet::from_iter(tried.rules.iter().flat_map(|rule| &rule.path))
+        && !proposal.paths.iter().all(|path| listed.contains(path))
         && tried.list() != rules.list()
     {
         return None;
@@ -158,7 +169,7 @@ fn suggestion(subject: &Subject, proposal: Proposal) -> Option<Suggestion> {
     Some(Suggestion {
         title: proposal.title,
         list: rules.list(),
-        lifecycle: ignore::lifecycle(&rules, &outcome.placeholders),
+        lifecycle: lifecycle(subject, &rules, &outcome.placeholders),
         cost: proposal.cost,
         needs_placeholders: !outcome.placeholders.is_empty(),
     })

@@ -63,6 +63,7 @@ pub(crate) struct WhatIf<'w> {
 pub(crate) struct Configured<'c> {
     pub file: &'c str,
     pub rules: Result<Rules, Refusal>,
+    pub rest_of_lifecycle: &'c [String],
 }
 
 /// One resource or output, with its values masked.
@@ -128,13 +129,21 @@ impl<'s> Subject<'s> {
             detail,
             as_printed: false,
         };
-        if let InForce::Found { list, file } = context
+        if let InForce::Found {
+            list,
+            file,
+            rest_of_lifecycle,
+        } = context
             .configuration
             .in_force(context.plan, &change.address)
         {
             let rules =
                 list.map_or_else(|| Ok(Rules::default()), |list| subject.trial().read(list));
-            subject.configured = Some(Configured { file, rules });
+            subject.configured = Some(Configured {
+                file,
+                rules,
+                rest_of_lifecycle,
+            });
         }
         if action.is_replace() {
             subject.replace_paths = context.plan.replace_paths(change).unwrap_or_default();

@@ -10,12 +10,22 @@ use crate::model::{Error, address, distinct};
 /// In place of a folder: any that no other calls.
 const ANY_ROOT: &str = "";
 
+/// One `resource` block.
+struct Declaration {
+    /// `type.name`
+    name: String,
+    /// If it has any rule.
+    list: Option<String>,
+    rest_of_lifecycle: Vec<String>,
+}
+
+type Candidate<'c> = (&'c TfFile, &'c Declaration);
+
 /// What one `.tf` file says about modules and ignoring.
 pub(crate) struct TfFile {
     name: String,
     folder: String,
-    /// `type.name` with its list, if that has any rule.
-    resources: Vec<(String, Option<String>)>,
+    resources: Vec<Declaration>,
     /// The calls of local modules, with their folders.
     pub modules: Vec<(String, String)>,
 }
@@ -28,11 +38,11 @@ impl TfFile {
             let [resource_type, label] = &block.labels[..] else {
                 return None;
             };
-            let list = hcl::ignore_changes(block, text);
-            Some((
-                format!("{}.{}", resource_type.as_str(), label.as_str()),
-                list.map(str::to_owned),
-            ))
+            Some(Declaration {
+                name: format!("{}.{}", resource_type.as_str(), label.as_str()),
+                list: hcl::ignore_changes(block, text).map(str::to_owned),
+                rest_of_lifecycle: hcl::rest_of_lifecycle(block, text),
+            })
         };
         let module = |block: &Block| {
             let source = block
@@ -81,6 +91,7 @@ pub(crate) enum InForce<'c> {
     Found {
         list: Option<&'c str>,
         file: &'c str,
+        rest_of_lifecycle: &'c [String],
     },
     /// These files could each be the resource's.
     Ambiguous(Vec<&'c str>),
@@ -93,6 +104,8 @@ pub(crate) struct Configuration {
     blocks: HashMap<(String, String), Vec<(usize, usize)>>,
     /// For each folder and module name, the folders that it may mean.
     calls: HashMap<(String, String), Vec<String>>,
+    /// The files that the user chose where several could be meant, the latest last.
+    chosen: Vec<String>,
 }
 
 impl Configuration {
@@ -106,6 +119,7 @@ impl Configuration {
                 .into_iter()
                 .chain(files)
                 .collect(),
+            chosen: std::mem::take(&mut self.chosen),
             ..Self::default()
         };
         let called: HashSet<&String> = self
@@ -117,7 +131,7 @@ impl Configuration {
         for (number, file) in self.files.iter().enumerate() {
             let as_root = (!called.contains(&file.folder)).then_some(ANY_ROOT);
             for folder in [&*file.folder].into_iter().chain(as_root) {
-                for (position, (name, _)) in file.resources.iter().enumerate() {
+                for (position, Declaration { name, .. }) in file.resources.iter().enumerate() {
                     self.blocks
                         .entry((folder.to_owned(), name.clone()))
                         .or_default()
@@ -133,23 +147,20 @@ impl Configuration {
         }
     }
 
-    /// The files of that folder that have the resource, each with its list.
-    fn blocks(
-        &self,
-        folder: &str,
-        name: &str,
-    ) -> impl Iterator<Item = (&TfFile, Option<&str>)> + use<'_> {
-        let blocks = self
-            .blocks
-            .get(&(folder.to_owned(), name.to_owned()))
-            .into_iter()
-            .flatten();
-        blocks.map(|&(file, position)| {
-            (
-                &self.files[file],
-                self.files[file].resources[position].1.as_deref(),
-            )
-        })
+    /// Takes that file wherever it is one of several that could be meant.
+    pub fn choose(&mut self, file: &str) {
+        self.chosen.retain(|earlier| earlier != file);
+        self.chosen.push(file.to_owned());
+    }
+
+    /// The files that the user can choose between. None if no file was given.
+    pub fn choices(&self, plan: &Plan, address: &str) -> Option<Vec<String>> {
+        if self.files.is_empty() || plan.own_rules(address).is_some() {
+            return None;
+        }
+        let (candidates, is_certain) = self.candidates(address);
+        let open = candidates.iter().filter(|_| !is_certain);
+        Some(open.map(|(file, _)| file.name.clone()).collect())
     }
 
     /// A plan that holds its own source needs no files. Rules cannot be held against partial values.
@@ -158,11 +169,28 @@ impl Configuration {
             return InForce::Found {
                 list: own.list.as_deref(),
                 file: &own.file,
+                rest_of_lifecycle: &own.rest_of_lifecycle,
             };
         }
         if self.files.is_empty() || plan.has_partial_values() {
             return InForce::NotGiven;
         }
+        let (candidates, is_certain) = self.candidates(address);
+        let named = |name: &String| candidates.iter().find(|(file, _)| file.name == *name);
+        let chosen = self.chosen.iter().rev().find_map(named);
+        match chosen.or(candidates.first().filter(|_| is_certain)) {
+            Some((file, declaration)) => InForce::Found {
+                list: declaration.list.as_deref(),
+                file: &file.name,
+                rest_of_lifecycle: &declaration.rest_of_lifecycle,
+            },
+            None if candidates.iter().all(|(_, it)| it.list.is_none()) => InForce::NotGiven,
+            None => InForce::Ambiguous(candidates.iter().map(|(file, _)| &*file.name).collect()),
+        }
+    }
+
+    /// The blocks that may be the resource's, and whether it makes no difference which one is.
+    fn candidates(&self, address: &str) -> (Vec<Candidate<'_>>, bool) {
         let address = address::without_keys(address);
         let (mut name, mut folders) = (&*address, vec![ANY_ROOT]);
         while let Some((module, inner)) = name
@@ -184,7 +212,7 @@ impl Configuration {
             .flat_map(|folder| self.blocks(folder, name))
             .collect();
         let overrides =
-            |(file, list): &(&TfFile, Option<&str>)| file.is_override() && list.is_some();
+            |(file, declaration): &Candidate| file.is_override() && declaration.list.is_some();
         let overridden: HashSet<&String> = found
             .iter()
             .filter(|block| overrides(block))
@@ -197,24 +225,25 @@ impl Configuration {
                 !block.0.is_override()
             }
         });
-        match found[..] {
-            [(file, list), ..] if found.iter().all(|(_, other)| *other == list) => {
-                return InForce::Found {
-                    list,
-                    file: &file.name,
-                };
-            }
-            // A module's files may have come without the files that call it.
-            [] if name != address => found.extend(
-                self.blocks(ANY_ROOT, name)
-                    .filter(|(_, list)| list.is_some()),
-            ),
-            _ => {}
+        // A module's files may have come without the files that call it.
+        if found.is_empty() && name != address {
+            return (self.blocks(ANY_ROOT, name).collect(), false);
         }
-        if found.is_empty() {
-            InForce::NotGiven
-        } else {
-            InForce::Ambiguous(found.iter().map(|(file, _)| &*file.name).collect())
-        }
+        let agree = |pair: &[Candidate]| {
+            let (one, other) = (pair[0].1, pair[1].1);
+            (&one.list, &one.rest_of_lifecycle) == (&other.list, &other.rest_of_lifecycle)
+        };
+        let is_certain = found.windows(2).all(agree);
+        (found, is_certain)
+    }
+
+    /// The files of that folder that declare the resource.
+    fn blocks(&self, folder: &str, name: &str) -> impl Iterator<Item = Candidate<'_>> + use<'_> {
+        let blocks = self
+            .blocks
+            .get(&(folder.to_owned(), name.to_owned()))
+            .into_iter()
+            .flatten();
+        blocks.map(|&(file, position)| (&self.files[file], &self.files[file].resources[position]))
     }
 }

@@ -7,13 +7,16 @@ mod configuration;
 mod lifecycle;
 mod marks;
 mod resolve;
+mod slips;
 mod syntax;
+mod untyped;
 mod what_if;
 
 pub(crate) use configuration::{Configuration, InForce, TfFile};
 pub(crate) use lifecycle::lifecycle;
 pub(crate) use marks::{mark_ignored, note_kept};
 pub use syntax::join_lists;
+pub(crate) use untyped::mark_reach;
 pub(crate) use what_if::{Outcome, Trial};
 
 use crate::model::{Finding, Path, PathSet};

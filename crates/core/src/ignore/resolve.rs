@@ -1,8 +1,11 @@
 //! Holds each path against the resource's schema, as Terraform's validation does.
 
+use std::cell::LazyCell;
+
 use super::syntax::{Element, Written, refusal};
+use super::untyped::{Members, Untyped};
 use super::{Rule, Rules};
-use crate::input::Plan;
+use crate::input::{Change, Plan};
 use crate::model::value::Value;
 use crate::model::words::{code, some_of};
 use crate::model::{Finding, Path, Refusal, Severity, Sides, Step};
@@ -20,6 +23,8 @@ enum Reading {
     Works(Path),
     /// It covers that path, which is not quite what it says.
     Surprises(Path, Fault),
+    /// It works as it says, if a value has the type that it is likely to have.
+    Presumes(Path, Fault),
     Idle(Fault),
     Refused(Fault),
 }
@@ -28,6 +33,7 @@ pub(super) fn rules(
     list: &str,
     written: Written,
     plan: &Plan,
+    change: &Change,
     schema: &Schema,
     objects: Sides<&Value>,
 ) -> Result<Rules, Refusal> {
@@ -68,22 +74,29 @@ pub(super) fn rules(
             rules.all = true;
             continue;
         }
-        let (path, warning) = match read(&path, plan, schema, objects) {
+        let caveat = "ignore-caveat";
+        let (path, warning) = match read(&path, plan, change, schema, objects) {
             Reading::Works(path) => (Some(path), None),
-            Reading::Surprises(path, fault) => (Some(path), Some(("ignore-caveat", fault))),
-            Reading::Idle(fault) => (None, Some((NO_EFFECT, fault))),
+            Reading::Presumes(path, fault) => (Some(path), Some((caveat, Severity::Info, fault))),
+            Reading::Surprises(path, fault) => {
+                (Some(path), Some((caveat, Severity::Warning, fault)))
+            }
+            Reading::Idle(fault) => (None, Some((NO_EFFECT, Severity::Warning, fault))),
             Reading::Refused(fault) => {
                 return Err(refusal(list, &span, fault.cause, fault.mend.as_deref()));
             }
         };
-        if let Some((finding, Fault { cause, mend })) = warning {
-            let cure = mend.map_or_else(
-                || "Remove the rule.".to_owned(),
-                |mend| format!("Write {}.", code(mend)),
-            );
+        if let Some((finding, severity, Fault { cause, mend })) = warning {
+            let cure = match mend {
+                Some(mend) if severity == Severity::Info => {
+                    format!("In that case, write {}.", code(mend))
+                }
+                Some(mend) => format!("Write {}.", code(mend)),
+                None => "Remove the rule.".to_owned(),
+            };
             rules
                 .warnings
-                .push(Finding::new(finding, Severity::Warning, cause, cure));
+                .push(Finding::new(finding, severity, cause, cure));
         }
         rules.rules.push(Rule { text, path });
     }
@@ -99,13 +112,23 @@ pub(super) fn rules(
     Ok(rules)
 }
 
-fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Reading {
+pub(super) fn is_unignorable(attribute: &str, schema: &Schema) -> bool {
+    schema.root.field(attribute).unignorable || (attribute == "id" && schema.is_legacy())
+}
+
+fn read(
+    path: &Path,
+    plan: &Plan,
+    change: &Change,
+    schema: &Schema,
+    objects: Sides<&Value>,
+) -> Reading {
     let (root, rule) = (path.root(), code(path));
     let mut field = schema.root.field(root);
-    if let Some(fault) = unknown_attribute(root, "", &schema.root, objects) {
+    if let Some(fault) = unknown_attribute(path, 0, &schema.root, objects) {
         return Reading::Refused(fault);
     }
-    if field.unignorable || (root == "id" && schema.is_legacy()) {
+    if is_unignorable(root, schema) {
         return Reading::Idle(Fault {
             cause: format!("{rule} does nothing: the provider alone decides that attribute."),
             mend: None,
@@ -114,7 +137,9 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
     let is_recent = objects.iter().any(|object| schema.is_recent(object));
     let mut reached = Path::attribute(root);
     let mut is_element = false;
-    let mut caveat = None;
+    let (mut caveat, mut presumption) = (None, None);
+    let untyped =
+        LazyCell::new(|| Untyped::of(root, change, schema).configured(root, plan, change));
     if field.source == Source::Computed {
         let likelihood = if schema.is_legacy() {
             "it keeps"
@@ -133,7 +158,17 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
         let with = |steps: &[Step]| {
             Some(Path([&reached.0, steps, &path.0[position + 1..]].concat()).to_string())
         };
+        let members = (field.kind == Kind::Plain && values.iter().any(|value| value.is_object()))
+            .then(|| {
+                let last = reached.0.last().and_then(Step::name);
+                untyped.members(last.unwrap_or_default(), last.is_none(), values)
+            });
         let kind = match field.kind {
+            _ if members == Some(Members::Map)
+                && !matches!(reached.0.last(), Some(Step::Index(_))) =>
+            {
+                Kind::Map
+            }
             _ if is_element => {
                 if field.has_blocks() {
                     Kind::Object
@@ -152,7 +187,9 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
                 Kind::List
             }
             Kind::Plain
-                if !schema.is_known && matches!(&*reached.to_string(), "tags" | "labels") =>
+                if members.is_none()
+                    && !schema.is_known
+                    && matches!(&*reached.to_string(), "tags" | "labels") =>
             {
                 Kind::Map
             }
@@ -224,8 +261,8 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
                     with(&[]),
                 ));
             }
-            (Kind::Object, Step::Attribute(name)) => {
-                match unknown_attribute(name, &format!("{reached}."), field, values) {
+            (Kind::Object, Step::Attribute(_)) => {
+                match unknown_attribute(path, position, field, values) {
                     Some(fault) => return Reading::Refused(fault),
                     None => step.clone(),
                 }
@@ -239,6 +276,48 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
                     Some(reached.to_string()),
                 ));
             }
+            (Kind::Plain, Step::Key(name)) if members.is_some() => {
+                let with_dot = hcl_edit::Ident::try_new(&**name).map_or_else(
+                    |_| Some(reached.to_string()),
+                    |_| with(&[Step::Attribute(name.clone())]),
+                );
+                let is_last = position + 1 == path.0.len();
+                let effect = if is_last {
+                    format!("ignores all of {here}")
+                } else {
+                    "does nothing".to_owned()
+                };
+                if members == Some(Members::Object) {
+                    let cause = format!(
+                        "{rule} {effect}: {here} is an object, and its attributes take a dot."
+                    );
+                    return match is_last && !plan.is_before([0, 14, 0]) {
+                        true => Reading::Surprises(reached.clone(), fault(cause, with_dot)),
+                        false => Reading::Idle(fault(cause, with_dot)),
+                    };
+                }
+                if members == Some(Members::LikelyObject) {
+                    let cause = format!(
+                        "This is shown as if {here} were a map. If it is an object, as braces make it, {rule} {effect}."
+                    );
+                    caveat = Some(fault(cause, with_dot));
+                } else {
+                    let cause = format!(
+                        "No schema says that {here} is a map. If it is an object, {rule} does not work."
+                    );
+                    presumption = Some(fault(cause, with_dot));
+                }
+                step.clone()
+            }
+            (Kind::Plain, Step::Attribute(name))
+                if matches!(members, Some(Members::LikelyObject | Members::Unsure)) =>
+            {
+                let cause = format!(
+                    "The plan does not say that {here} is an object. If it is a map, as a variable or function can make it, {rule} does nothing."
+                );
+                presumption = Some(fault(cause, with(&[Step::Key(name.clone())])));
+                step.clone()
+            }
             _ => step.clone(),
         };
         is_element = matches!(kind, Kind::List | Kind::Map);
@@ -247,19 +326,21 @@ fn read(path: &Path, plan: &Plan, schema: &Schema, objects: Sides<&Value>) -> Re
         }
         reached.0.push(step);
     }
-    match caveat {
-        Some(fault) => Reading::Surprises(reached, fault),
-        None => Reading::Works(reached),
+    match (caveat, presumption) {
+        (Some(fault), _) => Reading::Surprises(reached, fault),
+        (None, Some(fault)) => Reading::Presumes(reached, fault),
+        (None, None) => Reading::Works(reached),
     }
 }
 
 /// A plan lists every attribute of a block, set or not, so one that no version has does not exist.
 fn unknown_attribute(
-    name: &str,
-    prefix: &str,
+    path: &Path,
+    position: usize,
     block: &Field,
     versions: Sides<&Value>,
 ) -> Option<Fault> {
+    let name = path.0[position].name()?;
     let in_schema = block
         .fields
         .iter()
@@ -279,11 +360,15 @@ fn unknown_attribute(
         .filter(|(likeness, _)| *likeness >= 0.7);
     let mend = scored
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, nearest)| format!("{prefix}{nearest}"));
+        .map(|(_, nearest)| {
+            let mut mended = path.clone();
+            mended.0[position] = Step::Attribute((*nearest).to_owned());
+            mended.to_string()
+        });
     Some(Fault {
         cause: format!(
             "The resource has no argument or block {}.",
-            code(format!("{prefix}{name}"))
+            code(Path(path.0[..=position].to_vec()))
         ),
         mend,
     })

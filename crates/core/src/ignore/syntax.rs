@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, TraversalOperator};
 
+use super::slips;
 use crate::input::is_within_limits;
 use crate::model::words::code;
 use crate::model::{Path, Refusal, Step};
@@ -43,6 +45,34 @@ pub(super) fn refusal(
     }
 }
 
+/// As an attribute's value, a list may have comments and blank lines around it. So it is read inside this.
+const OPENING: &str = "(\n";
+
+/// The text as an expression in parentheses, or the place where it stops being one.
+fn expression(list: &str) -> Result<Expression, usize> {
+    hcl_edit::parser::parse_expr(&format!("{OPENING}{list}\n)")).map_err(|error| {
+        let offset = error.location().offset().saturating_sub(OPENING.len());
+        (0..=offset)
+            .rfind(|&at| list.is_char_boundary(at))
+            .unwrap_or_default()
+    })
+}
+
+pub(super) fn error_offset(list: &str) -> Option<usize> {
+    if is_within_limits(list, DEEPEST_LIST) {
+        expression(list).err()
+    } else {
+        Some(0)
+    }
+}
+
+fn span_in(list: &str, item: &Expression) -> Range<usize> {
+    let span = item.span().unwrap_or_default();
+    let [start, end] =
+        [span.start, span.end].map(|at| at.saturating_sub(OPENING.len()).min(list.len()));
+    start..end
+}
+
 pub(super) fn parse(list: &str) -> Result<Written, Refusal> {
     if list.len() > LONGEST_LIST || !is_within_limits(list, DEEPEST_LIST) {
         return Err(refusal(
@@ -52,26 +82,14 @@ pub(super) fn parse(list: &str) -> Result<Written, Refusal> {
             None,
         ));
     }
-    // As an attribute's value, it may have comments and blank lines around it.
-    let wrapped = format!("(\n{list}\n)");
-    let unwrap = |span: Range<usize>| {
-        let [start, end] = [span.start, span.end].map(|at| at.saturating_sub(2).min(list.len()));
-        start..end
-    };
-    let expression = hcl_edit::parser::parse_expr(&wrapped).map_err(|error| {
-        syntax_error(
-            list,
-            unwrap(error.location().offset()..0).start,
-            error.message(),
-        )
-    })?;
+    let expression = expression(list).map_err(|offset| slips::explain(list, offset))?;
     let whole = 0..list.len();
     match expression.as_parenthesis().map(|wrapper| wrapper.inner()) {
         Some(Expression::Variable(name)) if name.as_str() == "all" => Ok(Written::All),
         Some(Expression::Array(items)) => {
             let elements = items
                 .iter()
-                .map(|item| element(list, item, unwrap(item.span().unwrap_or_default())));
+                .map(|item| element(list, item, span_in(list, item)));
             Ok(Written::List(elements.collect::<Result<_, _>>()?))
         }
         Some(Expression::String(text)) if text.as_str() == "all" => Err(refusal(
@@ -80,7 +98,7 @@ pub(super) fn parse(list: &str) -> Result<Written, Refusal> {
             "`all` is a keyword, and takes no quotes.".into(),
             Some("all"),
         )),
-        Some(single) if path(single).is_ok() => Err(refusal(
+        Some(single) if path(single).is_ok() || single.is_traversal() => Err(refusal(
             list,
             &whole,
             "A rule must stand in a list.".into(),
@@ -95,71 +113,58 @@ pub(super) fn parse(list: &str) -> Result<Written, Refusal> {
     }
 }
 
-/// The rules of both lists, each once. None if either is no list. An empty text has no rules.
-pub fn join_lists(one: &str, other: &str) -> Option<String> {
-    let mut rules: Vec<String> = Vec::new();
-    for list in [one, other]
-        .into_iter()
-        .filter(|list| !list.trim().is_empty())
-    {
-        let Written::List(elements) = parse(list).ok()? else {
-            return Some("all".to_owned());
-        };
-        for Element { path, .. } in elements {
-            let rule = if path.0.is_empty() {
-                "\"*\"".to_owned()
-            } else {
-                path.to_string()
-            };
-            if !rules.contains(&rule) {
-                rules.push(rule);
-            }
-        }
-    }
-    Some(format!("[{}]", rules.join(", ")))
-}
-
-fn syntax_error(list: &str, offset: usize, message: &str) -> Refusal {
-    if let Some(dot) = list.find(".[") {
-        let start = list[..dot]
-            .rfind(|c: char| c.is_whitespace() || ",[".contains(c))
-            .map_or(0, |at| at + 1);
-        let start = (start..=dot)
-            .find(|&at| list.is_char_boundary(at))
-            .unwrap_or(dot);
-        let end = list[dot..].find(']').map_or(dot + 2, |at| dot + at + 1);
-        let mend = format!("{}{}", &list[start..dot], &list[dot + 1..end]);
-        return refusal(
-            list,
-            &(start..end),
-            "No dot goes before a bracket.".into(),
-            Some(&mend),
-        );
-    }
-    if let Some((_, value)) = list
-        .split_once('=')
-        .filter(|(lead, _)| lead.trim() == "ignore_changes")
-    {
-        return refusal(
-            list,
-            &(0..list.len()),
-            "Give only what follows `ignore_changes =`.".into(),
-            Some(value.trim()),
-        );
-    }
-    let offset = (0..=offset)
-        .rev()
-        .find(|&at| list.is_char_boundary(at))
-        .unwrap_or(0);
-    let cause = if offset == list.len() {
-        "The list is not closed.".to_owned()
-    } else {
-        format!(
-            "This is not valid HCL: {}.",
-            message.lines().next().unwrap_or_default()
-        )
+/// The first list as it is written, with the rules of the second that it lacks.
+///
+/// Nothing typed is lost: a list that Terraform refuses keeps its fault.
+pub fn join_lists(typed: &str, more: &str) -> String {
+    let added = match parse(more) {
+        Ok(Written::List(elements)) if !typed.trim().is_empty() => elements,
+        _ => return more.to_owned(),
     };
-    refusal(list, &(offset..offset), cause, None)
+    let (present, end) = match parse(typed) {
+        Ok(Written::All) => return typed.to_owned(),
+        Ok(Written::List(elements)) => {
+            let end = elements.last().map(|last| last.span.end);
+            (
+                HashSet::from_iter(elements.into_iter().map(|it| it.path)),
+                end,
+            )
+        }
+        Err(_) => (HashSet::default(), None),
+    };
+    let lacking = added
+        .iter()
+        .filter(|element| !present.contains(&element.path));
+    let lacking: Vec<&str> = lacking.filter_map(|it| more.get(it.span.clone())).collect();
+    if lacking.is_empty() {
+        return typed.to_owned();
+    }
+    let (lead, rest) = match end.and_then(|end| typed.split_at_checked(end)) {
+        Some(parts) => parts,
+        // An unfinished list is closed, and anything else is added to before its last bracket.
+        None => {
+            let text = typed.trim_end();
+            let is_closed =
+                text.starts_with('[') && text.matches('[').count() <= text.matches(']').count();
+            let lead = text.strip_suffix(']').filter(|_| is_closed).unwrap_or(text);
+            (lead.trim_end().trim_end_matches(','), "]")
+        }
+    };
+    let last_line = lead.rsplit_once('\n').map(|(_, line)| line);
+    let separator = match last_line {
+        Some(line) => format!(",\n{}", &line[..line.len() - line.trim_start().len()]),
+        None => ", ".to_owned(),
+    };
+    let opening = if end.is_some() || lead.trim_start().starts_with('[') {
+        ""
+    } else {
+        "["
+    };
+    let before_first = if lead.ends_with('[') { "" } else { &separator };
+    format!(
+        "{opening}{lead}{before_first}{}{rest}",
+        lacking.join(&separator)
+    )
 }
 
 fn element(list: &str, item: &Expression, span: Range<usize>) -> Result<Element, Refusal> {
@@ -170,7 +175,15 @@ fn element(list: &str, item: &Expression, span: Range<usize>) -> Result<Element,
                 is_quoted: false,
                 span,
             }),
-            Err((cause, mend)) => Err(refusal(list, &span, cause.to_owned(), mend.as_deref())),
+            Err((cause, mend)) => {
+                let written = list.get(span.clone()).unwrap_or_default();
+                Err(match slips::with_quoted_keys(written) {
+                    quoted if quoted != written => {
+                        refusal(list, &span, slips::BARE_KEY.to_owned(), Some(&quoted))
+                    }
+                    _ => refusal(list, &span, cause.to_owned(), mend.as_deref()),
+                })
+            }
         };
     };
     if quoted.as_str() == "*" {
@@ -250,13 +263,12 @@ fn path(expression: &Expression) -> Result<Path, (&'static str, Option<String>)>
                 .map(Step::Index),
             TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
                 return Err((
-                    "A rule cannot name one attribute of every block.",
+                    "A rule cannot name one attribute of every block: only one block of a list, or all of them whole.",
                     Some(path.to_string()),
                 ));
             }
         };
-        path.0
-            .push(step.ok_or_else(|| (STATIC, Some(path.to_string())))?);
+        path.0.push(step.ok_or((STATIC, None))?);
     }
     Ok(path)
 }

@@ -52,10 +52,12 @@ impl<'s, 'a> Trial<'s, 'a> {
             list,
             syntax::parse(list)?,
             self.plan,
+            self.change,
             self.schema,
             Sides::new(self.before, self.after),
         )
     }
+
     pub fn what_if(&self, rules: &Rules) -> Outcome<'a> {
         let untouched = || Outcome {
             after: self.after.clone(),

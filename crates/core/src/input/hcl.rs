@@ -1,7 +1,7 @@
 //! Configuration files, whether given alone or found in a binary plan.
 
 use hcl_edit::Span;
-use hcl_edit::structure::{Block, Body};
+use hcl_edit::structure::{Block, Body, Structure};
 
 use super::nesting::is_within_limits;
 use crate::model::Error;
@@ -44,4 +44,30 @@ pub(crate) fn ignore_changes<'t>(resource: &Block, text: &'t str) -> Option<&'t 
         let is_empty = list.as_array().is_some_and(|rules| rules.is_empty());
         text.get(list.span()?).filter(|_| !is_empty)
     })
+}
+
+/// The other arguments and blocks of a resource's `lifecycle`, each as the file spells it.
+pub(crate) fn rest_of_lifecycle(resource: &Block, text: &str) -> Vec<String> {
+    let parts = resource
+        .body
+        .get_blocks("lifecycle")
+        .flat_map(|lifecycle| &lifecycle.body);
+    let is_list = |part: &&Structure| {
+        part.as_attribute()
+            .is_some_and(|it| it.has_key("ignore_changes"))
+    };
+    let spelled = |part: &Structure| {
+        let span = part.span()?;
+        let lead = text.get(..span.start)?;
+        let indentation = &lead[lead.trim_end_matches([' ', '\t']).len()..];
+        let lines = text
+            .get(span)?
+            .lines()
+            .map(|line| line.strip_prefix(indentation).unwrap_or(line));
+        Some(Vec::from_iter(lines).join("\n"))
+    };
+    parts
+        .filter(|part| !is_list(part))
+        .filter_map(spelled)
+        .collect()
 }

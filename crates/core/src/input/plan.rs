@@ -31,6 +31,7 @@ pub(crate) enum Form {
 pub(crate) struct OwnRules {
     pub file: String,
     pub list: Option<String>,
+    pub rest_of_lifecycle: Vec<String>,
 }
 
 pub(crate) struct Plan {

@@ -44,6 +44,23 @@ pub struct Ignoring {
     pub needs_placeholders: bool,
 }
 
+/// How far a rule reaches into a node, where its shape does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reach {
+    /// Its members take a dot, and a rule for one needs it on both sides.
+    Object,
+    /// No schema says how its parts are named, so only a rule for all of it is sure to work.
+    Whole,
+    /// No rule has any effect on it.
+    Nothing,
+    /// As its shape suggests.
+    #[default]
+    #[serde(other)]
+    AsShaped,
+}
+
 /// Why Terraform would refuse an `ignore_changes` list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -23,7 +23,7 @@ pub use action::{Action, Verdict};
 pub use error::{Error, MAX_BYTES, MAX_ENTRIES};
 pub(crate) use error::{MAX_ARCHIVE_DEPTH, MAX_LINES};
 pub use finding::{BlockRef, Finding, Severity};
-pub use ignoring::{Ignoring, Refusal, Suggestion};
+pub use ignoring::{Ignoring, Reach, Refusal, Suggestion};
 pub(crate) use path::{Path, PathSet, Step};
 pub use printed::Printed;
 pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};

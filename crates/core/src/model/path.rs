@@ -14,6 +14,12 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    /// A key as an HCL string, in which nothing reads as a template.
+    pub fn quoted(key: &str) -> String {
+        let literal = key.replace("${", "$${").replace("%{", "%%{");
+        hcl_edit::expr::Expression::from(literal).to_string()
+    }
+
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Attribute(name) | Self::Key(name) => Some(name),
@@ -74,9 +80,7 @@ impl fmt::Display for Path {
             .try_for_each(|(position, step)| match step {
                 Step::Attribute(name) if position == 0 => out.write_str(name),
                 Step::Attribute(name) => write!(out, ".{name}"),
-                Step::Key(key) => {
-                    write!(out, "[{}]", hcl_edit::expr::Expression::from(key.as_str()))
-                }
+                Step::Key(key) => write!(out, "[{}]", Step::quoted(key)),
                 Step::Index(index) => write!(out, "[{index}]"),
             })
     }

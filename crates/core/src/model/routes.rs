@@ -252,12 +252,17 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Whether a listener takes the request, or may, before or after.
+    pub fn is_served(&self) -> bool {
+        self.fate.is_some() || self.after.end != Way::NO_LISTENER
+    }
+
     /// What becomes of the request, in a few words.
     pub fn verdict(&self) -> &'static str {
         match self.fate {
             Some(fate) => fate.label(),
-            None if self.after.end == Way::NO_LISTENER => "not served, before or after",
-            None => "unchanged",
+            None if self.is_served() => "unchanged",
+            None => "not served, before or after",
         }
     }
 }

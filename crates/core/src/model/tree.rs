@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroU64;
 
 use super::value::Format;
-use super::{Origin, Reason, Shape, Sides, Status, Step};
+use super::{Origin, Reach, Reason, Shape, Sides, Status, Step};
 
 /// What a node is called among its siblings.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -123,6 +123,7 @@ pub(crate) struct DiffNode {
     pub note: Option<Note>,
     pub planned: Option<Status>,
     pub rule: Option<Box<str>>,
+    pub reach: Reach,
     pub origin: Option<Origin>,
     pub index: Sides<Option<u32>>,
     pub moved: bool,

@@ -92,6 +92,7 @@ fn node(node: DiffNode) -> Node {
         note: node.note.map(note),
         planned: node.planned,
         rule: node.rule.map(String::from),
+        reach: node.reach,
         origin: node.origin,
         index: [node.index.before, node.index.after],
         moved: node.moved,

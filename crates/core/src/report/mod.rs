@@ -35,7 +35,7 @@ pub use whole::{Group, Move, Since};
 
 use crate::model::Error;
 pub use crate::model::{
-    Action, BlockRef, Cause, Fate, Finding, Hop, Ignoring, Origin, Printed, Reason, Refusal,
+    Action, BlockRef, Cause, Fate, Finding, Hop, Ignoring, Origin, Printed, Reach, Reason, Refusal,
     RouteChange, Routes, Severity, Shape, Site, Status, Stop, Suggestion, Trace, Verdict, Way,
 };
 use std::collections::BTreeMap;

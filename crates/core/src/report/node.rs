@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Origin, Reason, Shape, Status, is_default};
+use crate::model::{Origin, Reach, Reason, Shape, Status, is_default};
 
 /// A value as it may be shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +91,9 @@ pub struct Node {
     /// The what-if rule that ignores it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// How far an `ignore_changes` rule reaches into it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reach: Reach,
     /// Whose change it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,

@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use crate::model::words::code;
-use crate::model::{Path, Shape, Sides, Step};
+use crate::model::{Path, Reach, Shape, Sides, Step};
 
 /// A rule that Terraform accepts for one row.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -15,17 +15,46 @@ pub struct Offer {
 }
 
 /// The narrowest rule for the last of these nodes, which lead down from the top of a resource's diff.
+/// None where no rule has any effect.
 pub fn narrowest_rule(trail: &[&Node]) -> Option<Offer> {
-    let mut path = Path::attribute(&trail.first().filter(|top| !top.name_masked)?.name);
+    let top = trail
+        .first()
+        .filter(|top| !top.name_masked && top.reach != Reach::Nothing)?;
+    let mut path = Path::attribute(&top.name);
+    let is_on_both_sides = |node: &Node| Sides::from(node.sides()).both();
     for pair in trail.windows(2) {
         let (parent, node) = (pair[0], pair[1]);
         let attribute = Step::Attribute(node.name.clone());
+        // An argument that is unset is still there. A key or an object's attribute is not.
+        let is_argument = matches!(path.0.last(), Some(Step::Attribute(_)));
         let steps = match (parent.shape, node.index) {
             (Shape::Set | Shape::OnlyInSet, _) => Err("is a set"),
+            _ if parent.reach == Reach::Whole => {
+                let wider = format!(
+                    "Without the provider's schema, only a rule for all of {} is sure to work",
+                    code(&path)
+                );
+                return Some(Offer {
+                    rule: path.to_string(),
+                    wider: Some(wider),
+                });
+            }
             _ if node.name_masked => Err("has masked names"),
-            (Shape::Map, _) => Ok(vec![Step::Key(node.name.clone())]),
-            _ if !Sides::from(parent.sides()).both() => Err("is on one side only"),
-            (Shape::Block, _) => Ok(vec![attribute]),
+            (Shape::Map, _)
+                if parent.reach != Reach::Object && (is_argument || is_on_both_sides(parent)) =>
+            {
+                Ok(vec![Step::Key(node.name.clone())])
+            }
+            _ if !is_on_both_sides(parent) => Err("is on one side only"),
+            _ if parent.reach == Reach::Object && !is_on_both_sides(node) => {
+                Err("is an object that gains or loses this attribute")
+            }
+            _ if parent.reach == Reach::Object
+                && hcl_edit::Ident::try_new(&*node.name).is_err() =>
+            {
+                Err("is an object, and no dot can stand before this name")
+            }
+            (Shape::Block | Shape::Map, _) => Ok(vec![attribute]),
             (Shape::OnlyInList, _) => Ok(vec![Step::Index(0), attribute]),
             (Shape::List, [Some(before), Some(after)]) if before == after => {
                 Ok(vec![Step::Index(before as usize)])

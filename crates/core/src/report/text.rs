@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::overview::{Overview, Topic, has_overview};
 use super::{
-Action, Cause, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines, printable,
+    Action, Cause, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines,
+    printable,
 };
 
 const BOLD: &str = "1";

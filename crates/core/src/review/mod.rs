@@ -107,6 +107,30 @@ impl Review {
         Ok(())
     }
 
+    /// The `.tf` files of which the user must say which one is the resource's. None if none was given.
+    /// It fails where no list can be tried.
+    #[doc(hidden)]
+    pub fn files_to_choose_from(&self, index: usize) -> Result<Option<Vec<String>>, Error> {
+        let plans = self.plans()?;
+        if index >= plans.len() {
+            return Err(no_such(index));
+        }
+        let (plan, change) = plans.change(index);
+        if plan.has_partial_values() {
+            return Err(Error::NeedsValues);
+        }
+        Ok(plans.configuration.choices(plan, &change.address))
+    }
+
+    /// Takes the rules in force from that file, wherever it is one of those.
+    #[doc(hidden)]
+    pub fn choose_file(&mut self, name: &str) -> Result<(), Error> {
+        if let Source::Plans(plans) = &mut self.source {
+            plans.configuration.choose(name);
+        }
+        self.supplement(Vec::new())
+    }
+
     /// Whether this is a saved report, which cannot answer what needs the plan's values.
     pub fn is_saved(&self) -> bool {
         matches!(self.source, Source::Saved(_))

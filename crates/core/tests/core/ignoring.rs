@@ -1,7 +1,7 @@
 //! Lists that are tried, in force or suggested, and who changed what.
 
 use plansift_core::report::{Node, Origin, Refusal, Status, Verdict};
-use plansift_core::{Error, Input, Review, narrowest_rule};
+use plansift_core::{Error, Input, Review, join_lists, narrowest_rule};
 
 use crate::gateways::*;
 use crate::support::*;
@@ -68,6 +68,7 @@ fn a_refused_list_comes_with_its_place_and_the_working_spelling() {
         ),
         ("add-site", "[probes]", 2, "[probe]"),
         ("add-site", "[all]", 2, "all"),
+        ("add-site", r#"[tgas["owner"]]"#, 2, r#"[tags["owner"]]"#),
     ];
     for (name, list, column, mended) in cases {
         let refusal = refusal(name, list);
@@ -432,4 +433,163 @@ fn a_what_if_does_not_depend_on_the_lists_tried_before() {
             );
         }
     }
+}
+
+#[test]
+fn a_slip_is_told_in_plain_words_and_its_mend_ignores_no_more_than_was_meant() {
+    let (key, two) = (r#"[app_settings["KEY"]]"#, "[tags, app_settings]");
+    let cases = [
+        ("[app_settings[KEY]]", "A key needs double quotes.", key),
+        (
+            "[app_settings[A.B]]",
+            "A key needs double quotes.",
+            r#"[app_settings["A.B"]]"#,
+        ),
+        (
+            "[tags[hidden-link: /a]]",
+            "A key needs double quotes.",
+            r#"[tags["hidden-link: /a"]]"#,
+        ),
+        (
+            "[app_settings['KEY']]",
+            "Terraform takes only straight double quotes.",
+            key,
+        ),
+        (
+            "[app_settings[“KEY”]]",
+            "Terraform takes only straight double quotes.",
+            key,
+        ),
+        (
+            r#"[app_settings["KEY]]"#,
+            "A key's closing quote is missing.",
+            key,
+        ),
+        (r#"[app_settings["KEY""#, "The list is not closed.", key),
+        ("[tags, app_settings", "The list is not closed.", two),
+        (
+            "tags, app_settings",
+            "The rules must stand in square brackets.",
+            two,
+        ),
+        (
+            "[tags app_settings]",
+            "A comma is missing between two rules.",
+            two,
+        ),
+        (
+            "[\ntags\nname\nlocation\n]",
+            "A comma is missing between two rules.",
+            "[\ntags,\nname,\nlocation\n]",
+        ),
+        ("[tags,, app_settings]", "`,` cannot stand here.", two),
+        ("[tags, app_settings]]", "`]` cannot stand here.", two),
+        (
+            "lifecycle {\n ignore_changes = [tags, app_settings]\n prevent_destroy = true\n}",
+            "Give only what follows `ignore_changes =`.",
+            two,
+        ),
+    ];
+    let mut review = case("function-external-keys");
+    let mut tried = |list: &str| match review.set_rules(0, Some(list)) {
+        Err(Error::Rules(refusal)) => (refusal.cause, refusal.mended),
+        _ => ("accepted".to_owned(), None),
+    };
+    let answers = cases.map(|(list, ..)| (list, tried(list)));
+    assert_eq!(
+        answers,
+        cases.map(|(list, cause, mended)| (list, (cause.to_owned(), Some(mended.to_owned()))))
+    );
+    assert!(
+        cases
+            .iter()
+            .all(|(.., mended)| tried(mended).0 == "accepted")
+    );
+    assert_eq!(tried("[app_settings[var.key]]").1, None);
+
+    let mut rng = fastrand::Rng::with_seed(17);
+    let pieces = [
+        "[",
+        "]",
+        "[",
+        "]",
+        "tags",
+        "é",
+        ".",
+        ",",
+        "\"",
+        "'",
+        " ",
+        "\n",
+        "{",
+        "=",
+        "0",
+        "#",
+        "${",
+        "ignore_changes",
+    ];
+    for _ in 0..2000 {
+        let list =
+            String::from_iter((0..rng.usize(1..9)).map(|_| pieces[rng.usize(..pieces.len())]));
+        let (cause, _) = tried(&list);
+        assert!(
+            !cause.contains("expected") && !cause.contains("HCL"),
+            "{list}: {cause}"
+        );
+        assert!(
+            join_lists(&list, "[location]").contains("location"),
+            "{list}"
+        );
+    }
+}
+
+#[test]
+fn joining_lists_keeps_what_was_typed() {
+    for (typed, joined) in [
+        ("", "[probe, sku]"),
+        ("[]", "[probe, sku]"),
+        ("all", "all"),
+        ("[sku] # why", "[sku, probe] # why"),
+        (
+            "[\n  # ours\n  tags,\n]",
+            "[\n  # ours\n  tags,\n  probe,\n  sku,\n]",
+        ),
+        ("[tags, ", "[tags, probe, sku]"),
+        (r#"tags["a"]"#, r#"[tags["a"], probe, sku]"#),
+        ("[tags[a]]", "[tags[a], probe, sku]"),
+    ] {
+        assert_eq!(join_lists(typed, "[probe, sku]"), joined);
+    }
+}
+
+#[test]
+fn the_block_to_copy_keeps_the_rest_of_the_files_lifecycle() {
+    let object = |size| json!({"size": size, "key": marked("s3cr3t-Value-91")});
+    let mut review = open(&update("a_b", &object(1), &object(2)));
+    let file = r#"
+resource "a_b" "it" {
+    lifecycle {
+        prevent_destroy = true
+        ignore_changes  = [key]
+        precondition {
+          condition = var.size > 0
+        }
+        postcondition {
+          condition = self.key != "s3cr3t-Value-91"
+        }
+    }
+}"#;
+    add_files(&mut review, &[("main.tf", file)]);
+    review.set_rules(0, Some("[size]")).unwrap();
+    assert_eq!(
+        review.resource(0).unwrap().ignoring.lifecycle.unwrap(),
+        "lifecycle {
+  prevent_destroy = true
+  precondition {
+    condition = var.size > 0
+  }
+  # Keep your postcondition here. It is left out, since it holds a secret.
+  ignore_changes = [size]
+}"
+    );
 }

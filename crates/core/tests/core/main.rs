@@ -16,6 +16,7 @@ mod leaks;
 mod logs;
 mod masking;
 mod neighbours;
+mod offers;
 mod printed;
 mod promises;
 mod properties;

@@ -79,10 +79,14 @@ pub enum Action {
     Reveal(bool),
     EndWhatIfs,
     TypeRules(String),
+    /// Adds these rules to the typed ones.
     UseRules {
         list: String,
         placeholders: bool,
     },
+    MendRules,
+    /// Says which `.tf` file has the rules in force.
+    ChooseFile(String),
     AssumePlaceholders(bool),
     ResetRules,
     IgnoreRow(Option<usize>),

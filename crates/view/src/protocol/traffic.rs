@@ -1,6 +1,6 @@
 //! What the page draws of routes and traces.
 
-use plansift_core::report::{RouteChange, Site, Trace};
+use plansift_core::report::{RouteChange, Status, Stop, Trace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,11 +11,32 @@ pub struct Paged<T> {
     pub pages: usize,
 }
 
+/// A box of the picture, with all that lies behind it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chain {
+    pub stop: Stop,
+    /// What happens to the arrow that leads here.
+    pub arrow: Status,
+    /// The search finds this box.
+    pub is_match: bool,
+    pub next: Vec<Chain>,
+    /// The arrows from here for which there is no room.
+    pub left_out: usize,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traffic {
     pub changes: Paged<RouteChange>,
-    pub sites: Paged<Site>,
+    /// Changed routes that the search leaves out.
+    pub hidden_changes: usize,
+    /// One for each listener.
+    pub chains: Paged<Chain>,
+    /// Unchanged listeners that are not shown.
     pub folded_sites: usize,
+    /// Listeners that the search leaves out.
+    pub hidden_sites: usize,
+    /// What is being traced.
+    pub url: String,
     pub traces: Vec<Trace>,
     pub trace_problem: Option<String>,
 }

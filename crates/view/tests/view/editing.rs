@@ -1,5 +1,6 @@
 use plansift_core::report::{Status, Verdict};
-use plansift_view::protocol::Action;
+use plansift_core::{Error, Input};
+use plansift_view::protocol::{Action, Files, Tab};
 
 use crate::support::*;
 
@@ -40,4 +41,127 @@ fn a_refused_list_comes_with_its_mend() {
         screen.editor.refusal.unwrap().mended.as_deref(),
         Some("[tags]")
     );
+}
+
+#[test]
+fn a_refused_list_leaves_nothing_of_the_list_before_it() {
+    let mut page = retagged();
+    assert!(
+        page.act(Action::TypeRules("[tags]".into()))
+            .editor
+            .block
+            .is_some()
+    );
+    let screen = page.act(Action::TypeRules("[tags[owner]]".into()));
+    assert_eq!(screen.editor.block, None);
+    assert_eq!(screen.head.unwrap().resource.ignoring.what_if, None);
+    assert_eq!(page.row("owner").status, Status::Changed);
+    assert!(
+        !page
+            .0
+            .review()
+            .unwrap()
+            .export()
+            .to_markdown()
+            .contains("What-if")
+    );
+
+    assert_eq!(
+        page.act(Action::MendRules).editor.text,
+        r#"[tags["owner"]]"#
+    );
+    assert_eq!(page.row("owner").status, Status::Ignored);
+}
+
+#[test]
+fn ignoring_a_row_adds_to_what_was_typed_even_if_that_is_refused() {
+    let mut page = retagged();
+    page.act(Action::TypeRules("[tgas] # ours".into()));
+    page.act(Action::Show(Tab::Blocks));
+    let screen = page.act(Action::IgnoreRow(Some(page.row("owner").index)));
+    assert_eq!(screen.editor.text, r#"[tgas, tags["owner"]] # ours"#);
+    assert!(screen.editor.refusal.is_some() && screen.options.tab == Tab::Ignore);
+}
+
+#[test]
+fn a_suggestion_adds_to_what_was_typed_and_then_counts_as_tried() {
+    let mut page = Page::open(fixture("agic-no-ignore"));
+    let screen = page.act(Action::TypeRules("[sku]".into()));
+    assert_eq!(screen.editor.tries_suggestion, [false]);
+    let list = screen.head.unwrap().resource.suggestions.remove(0).list;
+    let expected = list.replacen('[', "[sku, ", 1);
+    let editor = page
+        .act(Action::UseRules {
+            list,
+            placeholders: false,
+        })
+        .editor;
+    assert_eq!(
+        (editor.text, editor.tries_suggestion),
+        (expected, vec![true])
+    );
+}
+
+fn drop_file(page: &mut Page, name: &str, label: &str, list: &str) -> Files {
+    let text = format!(
+        "resource \"azurerm_resource_group\" \"{label}\" {{\n lifecycle {{\n ignore_changes = {list}\n }}\n}}\n"
+    );
+    page.0
+        .open(vec![Input::read_text(name, text).unwrap()])
+        .unwrap();
+    page.screen().editor.files
+}
+
+#[test]
+fn the_editor_starts_from_the_one_file_that_matches_or_from_the_chosen_one() {
+    let mut page = retagged();
+    assert_eq!(
+        page.act(Action::TypeRules(" ".into())).editor.files,
+        Files::NotGiven
+    );
+    assert_eq!(
+        drop_file(&mut page, "other/main.tf", "other", "all"),
+        Files::NoneMatches
+    );
+    assert_eq!(
+        drop_file(&mut page, "prod/main.tf", "it", "[location]"),
+        Files::One("prod/main.tf".into())
+    );
+    assert_eq!(page.screen().editor.text, "[location]");
+    assert_eq!(
+        page.act(Action::TypeRules("[location".into())).editor.block,
+        None
+    );
+    page.act(Action::ResetRules);
+
+    let choice = |chosen: Option<&str>| Files::Choice {
+        candidates: vec!["prod/main.tf".into(), "test/main.tf".into()],
+        chosen: chosen.map(str::to_owned),
+    };
+    assert_eq!(
+        drop_file(&mut page, "test/main.tf", "it", "[name]"),
+        choice(None)
+    );
+    assert_eq!(page.screen().editor.text, "");
+    for (file, list) in [("test/main.tf", "[name]"), ("prod/main.tf", "[location]")] {
+        let editor = page.act(Action::ChooseFile(file.into())).editor;
+        assert_eq!((editor.files, &*editor.text), (choice(Some(file)), list));
+    }
+}
+
+#[test]
+fn a_plan_from_text_says_why_no_list_can_be_tried() {
+    let text = r#"Terraform will perform the following actions:
+
+  # a_b.it will be updated in-place
+  ~ resource "a_b" "it" {
+      ~ size = 1 -> 2
+    }
+
+Plan: 0 to add, 1 to change, 0 to destroy.
+"#;
+    let mut page = Page::open(Input::read_text("plan.txt", text.to_owned()).unwrap());
+    let screen = page.act(Action::IgnoreRow(Some(page.row("size").index)));
+    assert_eq!(screen.options.tab, Tab::Ignore);
+    assert_eq!(screen.editor.obstacle, Some(Error::NeedsValues.to_string()));
 }

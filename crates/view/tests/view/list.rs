@@ -19,7 +19,12 @@ fn distinctions(page: &Page) -> Vec<String> {
         Item::Resource { distinction, .. } => Some(distinction),
         Item::Heading(_) => None,
     };
-    page.screen().list.items.into_iter().filter_map(distinction).collect()
+    page.screen()
+        .list
+        .items
+        .into_iter()
+        .filter_map(distinction)
+        .collect()
 }
 
 #[test]
@@ -55,22 +60,35 @@ fn a_folded_module_hides_the_modules_inside_it_until_they_are_asked_for() {
 #[test]
 fn a_module_says_how_much_in_it_could_hurt() {
     let mut page = Page::open(fixture("estates/azure-platform"));
-    let Item::Heading(hurting) = &page.screen().list.items[0] else { panic!("a heading comes first") };
+    let Item::Heading(hurting) = &page.screen().list.items[0] else {
+        panic!("a heading comes first")
+    };
     assert_eq!(hurting.title, "Could hurt");
     let at_the_top = |item| match item {
         Item::Heading(heading) if heading.module.len() == 1 => heading.hurting,
         _ => 0,
     };
     let items = page.act(Action::ByModule(true)).list.items;
-    assert_eq!(items.into_iter().map(at_the_top).sum::<usize>(), hurting.count);
+    assert_eq!(
+        items.into_iter().map(at_the_top).sum::<usize>(),
+        hurting.count
+    );
 }
 
 #[test]
 fn filters_add_up_and_a_module_holds_its_children() {
     let mut page = modules();
     page.act(Action::Choose(Facet::Module, "module.app".into()));
-    assert_eq!(page.listed(), ["module.app.a_b.web", "module.app.module.db.a_b.disk"]);
-    assert_eq!(page.act(Action::Choose(Facet::Type, "c_d".into())).list.total, 0);
+    assert_eq!(
+        page.listed(),
+        ["module.app.a_b.web", "module.app.module.db.a_b.disk"]
+    );
+    assert_eq!(
+        page.act(Action::Choose(Facet::Type, "c_d".into()))
+            .list
+            .total,
+        0
+    );
     page.act(Action::Choose(Facet::Module, String::new()));
     assert_eq!(page.listed(), [r#"module.edge["a.b"].c_d.cdn"#]);
     page.act(Action::ClearFilters);
@@ -84,7 +102,10 @@ fn every_choice_of_every_filter_leaves_something_and_no_choice_leaves_all() {
     for choices in page.screen().choices {
         assert!(choices.values.len() > 1, "{choices:?}");
         for value in choices.values {
-            let left = page.act(Action::Choose(choices.facet, value.clone())).list.total;
+            let left = page
+                .act(Action::Choose(choices.facet, value.clone()))
+                .list
+                .total;
             assert!(0 < left && left < all, "{value}");
         }
         page.act(Action::ClearFilters);
@@ -93,11 +114,24 @@ fn every_choice_of_every_filter_leaves_something_and_no_choice_leaves_all() {
 
 #[test]
 fn a_group_is_one_line_unless_the_reader_searches() {
-    let mut page = Page::open(resized(&[("a_b.one", 1), ("module.m.a_b.two", 1), ("a_b.three", 1), ("a_b.odd", 2)]));
+    let mut page = Page::open(resized(&[
+        ("a_b.one", 1),
+        ("module.m.a_b.two", 1),
+        ("a_b.three", 1),
+        ("a_b.odd", 2),
+    ]));
     assert_eq!(page.lines(), ["Real changes · 4", "a_b.one ×3", "a_b.odd"]);
     assert_eq!(page.act(Action::Select(2)).listed_as, Some(0));
     page.act(Action::ByModule(true));
-    assert_eq!(page.lines(), ["root module · 1", "a_b.odd", "Repeated edits · 3", "a_b.one ×3"]);
+    assert_eq!(
+        page.lines(),
+        [
+            "root module · 1",
+            "a_b.odd",
+            "Repeated edits · 3",
+            "a_b.one ×3"
+        ]
+    );
     page.act(Action::Search("a_b.t".into()));
     assert_eq!(page.listed(), ["a_b.three", "module.m.a_b.two"]);
 }
@@ -111,7 +145,13 @@ fn addresses_that_end_alike_come_with_what_tells_them_apart() {
         ("module.b.module.a.example_virtual_network.main", 4),
         ("example_thing.alone", 5),
     ]));
-    let expected = ["west", "east", "a b example virtual network main", "b a example virtual network main", ""];
+    let expected = [
+        "west",
+        "east",
+        "a b example virtual network main",
+        "b a example virtual network main",
+        "",
+    ];
     assert_eq!(distinctions(&page), expected);
 }
 
@@ -121,7 +161,12 @@ fn several_plans_are_told_apart_by_what_differs_in_their_names() {
     let plan = json!({"format_version": "1.2", "resource_changes": [change]}).to_string();
     let read = |name| Input::read_text(name, plan.clone()).unwrap();
     let mut page = modules();
-    page.0.open(vec![read("envs/eu-prod/plan.json"), read("envs/eu-test/plan.json")]).unwrap();
+    page.0
+        .open(vec![
+            read("envs/eu-prod/plan.json"),
+            read("envs/eu-test/plan.json"),
+        ])
+        .unwrap();
     assert_eq!(distinctions(&page), ["eu-prod", "eu-test"]);
     page.act(Action::Choose(Facet::Plan, "envs/eu-test/plan.json".into()));
     assert_eq!(distinctions(&page), ["eu-test"]);

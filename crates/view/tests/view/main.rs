@@ -4,6 +4,7 @@ mod editing;
 mod list;
 mod navigation;
 mod places;
+mod routes;
 mod since;
 mod support;
 mod ticks;

@@ -55,7 +55,10 @@ fn visited_by(page: &mut Page, movement: Move) -> Vec<String> {
 #[test]
 fn the_next_change_opens_folds_and_goes_inside_texts() {
     let object = |word: &str| {
-        let script = format!("{word}\n{}{word}\n", String::from_iter((0..20).map(|line| format!("line {line}\n"))));
+        let script = format!(
+            "{word}\n{}{word}\n",
+            String::from_iter((0..20).map(|line| format!("line {line}\n")))
+        );
         json!({"policy": json!({"a": {"b": word}}).to_string(), "script": script})
     };
     let expected = ["a_b.c b", "a_b.c #1", "a_b.c #22"];
@@ -73,7 +76,10 @@ fn the_next_change_opens_folds_and_goes_inside_texts() {
 #[test]
 fn on_the_drift_tab_the_next_change_is_the_next_drift() {
     let change = |address, action, before: Value, after: Value| json!({"address": address, "change": {"actions": [action], "before": before, "after": after}});
-    let (old, new) = (json!({"size": 1, "zone": "north"}), json!({"size": 2, "zone": "south"}));
+    let (old, new) = (
+        json!({"size": 1, "zone": "north"}),
+        json!({"size": 2, "zone": "south"}),
+    );
     let plan = json!({
         "format_version": "1.2",
         "resource_drift": (["a_b.one", "a_b.three"].map(|address| change(address, "update", old.clone(), new.clone()))),
@@ -89,7 +95,12 @@ fn on_the_drift_tab_the_next_change_is_the_next_drift() {
     page.act(Action::Show(Tab::Drift));
     assert_eq!(
         visited_by(&mut page, Move::NextChange),
-        ["a_b.one size", "a_b.one zone", "a_b.three size", "a_b.three zone"]
+        [
+            "a_b.one size",
+            "a_b.one zone",
+            "a_b.three size",
+            "a_b.three zone"
+        ]
     );
 }
 

@@ -5,7 +5,11 @@ use crate::support::*;
 
 /// Without what counts the reader's steps.
 fn sight(screen: Screen) -> Screen {
-    let mut screen = Screen { jump: None, returns: 0, ..screen };
+    let mut screen = Screen {
+        jump: None,
+        returns: 0,
+        ..screen
+    };
     screen.editor.revision = 0;
     screen
 }
@@ -29,7 +33,11 @@ fn back_returns_to_the_same_screen_after_every_kind_of_step() {
         let back = page.act(Action::Return(here.place));
         assert_eq!(back.jump, None);
         assert_eq!(sight(back), sight(here), "{step:?}");
-        assert_eq!(sight(page.act(Action::Return(there.place))), sight(there), "{step:?}");
+        assert_eq!(
+            sight(page.act(Action::Return(there.place))),
+            sight(there),
+            "{step:?}"
+        );
     }
 }
 
@@ -57,7 +65,11 @@ fn back_from_a_hop_returns_to_the_trace() {
 
 #[test]
 fn no_return_shows_a_secret_or_its_dialog_again() {
-    let mut page = Page::open(updates(&[("a_b.c", json!({"password": "hunter2-old"}), json!({"password": "hunter2-new"}))]));
+    let mut page = Page::open(updates(&[(
+        "a_b.c",
+        json!({"password": "hunter2-old"}),
+        json!({"password": "hunter2-new"}),
+    )]));
     page.act(Action::Reveal(true));
     let revealed = page.act(Action::Activate(Some(0)));
     assert!(format!("{:?}", revealed.detail).contains("hunter2"));

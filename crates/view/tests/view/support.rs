@@ -93,10 +93,28 @@ impl Page {
     /// The list as it is drawn, with a group's size and a tick after the address.
     pub fn lines(&self) -> Vec<String> {
         let line = |item| match item {
-            Item::Heading(it) => format!("{}{} · {}", "  ".repeat(it.module.len().max(1) - 1), it.title, it.count),
-            Item::Resource { entry, stands_for, is_ticked, .. } => {
-                let size = if stands_for > 1 { format!(" ×{stands_for}") } else { String::new() };
-                format!("{}{size}{}", entry.address, if is_ticked == Some(true) { " ✓" } else { "" })
+            Item::Heading(it) => format!(
+                "{}{} · {}",
+                "  ".repeat(it.module.len().max(1) - 1),
+                it.title,
+                it.count
+            ),
+            Item::Resource {
+                entry,
+                stands_for,
+                is_ticked,
+                ..
+            } => {
+                let size = if stands_for > 1 {
+                    format!(" ×{stands_for}")
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{}{size}{}",
+                    entry.address,
+                    if is_ticked == Some(true) { " ✓" } else { "" }
+                )
             }
         };
         self.screen().list.items.into_iter().map(line).collect()

@@ -3,7 +3,13 @@ use plansift_view::protocol::{Action, Facet};
 use crate::support::*;
 
 fn a_group_and_two_others() -> Page {
-    Page::open(resized(&[("a_b.one", 1), ("a_b.two", 1), ("a_b.three", 1), ("a_b.odd", 2), ("c_d.last", 3)]))
+    Page::open(resized(&[
+        ("a_b.one", 1),
+        ("a_b.two", 1),
+        ("a_b.three", 1),
+        ("a_b.odd", 2),
+        ("c_d.last", 3),
+    ]))
 }
 
 fn progress(page: &Page) -> (usize, usize) {
@@ -42,7 +48,10 @@ fn the_next_to_review_keeps_to_the_filters_and_opens_folds() {
     page.act(Action::ByModule(true));
     page.act(Action::ToggleModule(vec![String::new()]));
     page.act(Action::NextOpen);
-    assert_eq!((page.address(), page.listed()), ("c_d.last".into(), vec!["c_d.last".into()]));
+    assert_eq!(
+        (page.address(), page.listed()),
+        ("c_d.last".into(), vec!["c_d.last".into()])
+    );
 }
 
 #[test]
@@ -50,9 +59,14 @@ fn stored_ticks_come_back_and_strange_ones_do_no_harm() {
     let mut page = a_group_and_two_others();
     let stored = page.act(Action::Tick(Some(0))).progress;
     let mut again = a_group_and_two_others();
-    let restored = again.act(Action::RestoreTicks([stored.ticked.clone(), vec![99]].concat()));
+    let restored = again.act(Action::RestoreTicks(
+        [stored.ticked.clone(), vec![99]].concat(),
+    ));
     assert_eq!(restored.progress, stored);
-    assert_ne!(Page::open(resized(&[("a_b.one", 2)])).screen().progress.key, stored.key);
+    assert_ne!(
+        Page::open(resized(&[("a_b.one", 2)])).screen().progress.key,
+        stored.key
+    );
 }
 
 #[test]

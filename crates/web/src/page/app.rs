@@ -105,13 +105,21 @@ impl App {
     }
 
     /// Opens files that take a while to arrive, unless others have been asked for by then.
-    pub fn open_later(self, progress: String, files: impl Future<Output = Result<Files, &'static str>> + 'static) {
+    pub fn open_later(
+        self,
+        progress: String,
+        files: impl Future<Output = Result<Files, &'static str>> + 'static,
+    ) {
         let request = self.requests.get_value() + 1;
         self.requests.set_value(request);
         self.awaited.set(Some((request, progress)));
         spawn_local(async move {
             let files = files.await;
-            if self.awaited.get_untracked().is_some_and(|(latest, _)| latest == request) {
+            if self
+                .awaited
+                .get_untracked()
+                .is_some_and(|(latest, _)| latest == request)
+            {
                 self.awaited.set(None);
                 match files {
                     Ok(files) => self.open(files),
@@ -152,7 +160,8 @@ impl App {
             News::Reply(event, screen, export) => (event, screen, export),
             News::Failure(message) => return self.fail(message.to_owned()),
         };
-        self.screen.with_untracked(|shown| self.positions.note_if_leaving(shown, &screen));
+        self.screen
+            .with_untracked(|shown| self.positions.note_if_leaving(shown, &screen));
         self.screen.set(*screen);
         match event {
             Event::None | Event::Ready => {}
@@ -194,9 +203,7 @@ impl App {
     /// A new worker has nothing open.
     fn begin(self, sample: Screen, while_idle: fn(Screen)) {
         self.screen.set(Screen::default());
-        if untrack(|| self.progress()).is_none()
-            && self.problem.with_untracked(Option::is_none)
-        {
+        if untrack(|| self.progress()).is_none() && self.problem.with_untracked(Option::is_none) {
             while_idle(sample);
         }
     }

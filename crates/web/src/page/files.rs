@@ -44,11 +44,17 @@ pub fn listen(app: App) -> RwSignal<bool> {
     });
     // The start script keeps what was dropped while this program was loading.
     window_event_listener_untyped("earlydrop", move |event| {
-        let kept: Array = event.unchecked_into::<MessageEvent>().data().unchecked_into();
+        let kept: Array = event
+            .unchecked_into::<MessageEvent>()
+            .data()
+            .unchecked_into();
         let [files, entries] = [0, 1].map(|at| Array::from(&kept.get(at)).to_vec());
         open_dropped(
             app,
-            files.into_iter().map(|file| named(file.unchecked_into())).collect(),
+            files
+                .into_iter()
+                .map(|file| named(file.unchecked_into()))
+                .collect(),
             entries.into_iter().map(JsCast::unchecked_into).collect(),
         );
     });
@@ -73,7 +79,9 @@ pub fn listen(app: App) -> RwSignal<bool> {
 /// A file from a folder is named by its path.
 fn named(file: File) -> (String, web_sys::Blob) {
     let path = js_sys::Reflect::get(&file, &"webkitRelativePath".into()).ok();
-    let path = path.and_then(|path| path.as_string()).filter(|path| !path.is_empty());
+    let path = path
+        .and_then(|path| path.as_string())
+        .filter(|path| !path.is_empty());
     (path.unwrap_or_else(|| file.name()), file.into())
 }
 
@@ -126,7 +134,8 @@ fn open_dropped(app: App, mut files: Files, mut folders: Vec<FileSystemEntry>) {
     }
     app.open_later("Looking through the folder…".to_owned(), async move {
         let found = walk(folders).await;
-        let found = found.map_err(|_| "The browser cannot read that folder. Drop its files instead.")?;
+        let found =
+            found.map_err(|_| "The browser cannot read that folder. Drop its files instead.")?;
         Ok([files, found].concat())
     });
 }
@@ -178,12 +187,20 @@ pub fn open_example(app: App, name: &str) {
     let name = format!("{name}.json");
     app.open_later(format!("Fetching {name}…"), async move {
         let blob = fetch(&assets::url(&format!("examples/{name}"))).await;
-        let blob = blob.ok_or("The example could not be fetched. Examples need the network; your own files do not.")?;
+        let blob = blob.ok_or(
+            "The example could not be fetched. Examples need the network; your own files do not.",
+        )?;
         Ok(vec![(name, blob.unchecked_into())])
     });
 }
 
 async fn fetch(url: &str) -> Option<JsValue> {
-    let response = Request::get(url).send().await.ok().filter(|response| response.ok())?;
-    JsFuture::from(web_sys::Response::from(response).blob().ok()?).await.ok()
+    let response = Request::get(url)
+        .send()
+        .await
+        .ok()
+        .filter(|response| response.ok())?;
+    JsFuture::from(web_sys::Response::from(response).blob().ok()?)
+        .await
+        .ok()
 }

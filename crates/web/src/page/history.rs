@@ -15,7 +15,9 @@ fn in_address() -> Option<Place> {
 }
 
 pub fn follow(app: App) {
-    let Ok(history) = window().history() else { return };
+    let Ok(history) = window().history() else {
+        return;
+    };
     // A reload has closed the review that the address stood for.
     if in_address().is_some() {
         let start = window().location().href().unwrap_or_default();
@@ -25,17 +27,25 @@ pub fn follow(app: App) {
     Effect::new(move |newest: Option<Option<Place>>| {
         let (current, newest) = (Some(place.get()?), newest.flatten());
         if let Some((review, place)) = current.filter(|_| current > newest) {
-            let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&format!("#{review}/{place}")));
+            let _ = history.push_state_with_url(
+                &JsValue::NULL,
+                "",
+                Some(&format!("#{review}/{place}")),
+            );
         }
         current.max(newest)
     });
     Effect::new(move || {
-        if returns.get() > 0 && let Some(place) = place.get_untracked() {
+        if returns.get() > 0
+            && let Some(place) = place.get_untracked()
+        {
             app.positions.restore(place);
         }
     });
     window_event_listener(ev::popstate, move |_| {
-        let Some(current) = place.get_untracked() else { return };
+        let Some(current) = place.get_untracked() else {
+            return;
+        };
         app.positions.note(current);
         let target = in_address().filter(|target| target.0 == current.0);
         app.is_home.set(target.is_none());

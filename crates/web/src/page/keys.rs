@@ -15,11 +15,17 @@ pub const HELP: [(&str, &str); 14] = [
     ("o", "Overview of the whole plan"),
     ("x", "Tick as reviewed, or untick"),
     ("u", "Next resource that is not yet reviewed"),
-    ("/", "Search addresses, actions, blocks and values. Enter goes to the first match."),
+    (
+        "/",
+        "Search addresses, actions, blocks and values. Enter goes to the first match.",
+    ),
     ("↑  ↓", "Move in the tree"),
     ("→  ←", "Open and close a row"),
     ("Enter", "Open a row, or show its values in full"),
-    ("v", "Show the row in full, with its reason and its whole text"),
+    (
+        "v",
+        "Show the row in full, with its reason and its whole text",
+    ),
     ("g", "Go to the block that the row names"),
     ("i", "Try ignoring the row"),
     ("Esc", "Clear the search, or close a dialog"),
@@ -40,7 +46,6 @@ pub fn is_typing(event: &web_sys::Event) -> bool {
         "textarea, select, input[type=search], input[type=text]",
     )
 }
-
 
 pub fn focus(selector: &str) {
     let options = web_sys::FocusOptions::new();

@@ -34,8 +34,12 @@ impl Message {
     /// What to say while it is being answered, if that can take a while.
     fn progress(&self) -> Option<String> {
         match self {
-            Self::Actions(actions) => ends_in_export(actions).then(|| "Writing the report…".to_owned()),
-            Self::Open(files) | Self::Restore(files) => Some(format!("Reading {}…", name_of(files))),
+            Self::Actions(actions) => {
+                ends_in_export(actions).then(|| "Writing the report…".to_owned())
+            }
+            Self::Open(files) | Self::Restore(files) => {
+                Some(format!("Reading {}…", name_of(files)))
+            }
             Self::Compare(files) => Some(format!("Comparing with {}…", name_of(files))),
         }
     }
@@ -117,7 +121,11 @@ impl Link {
     /// What the worker is busy with, or will be next.
     pub fn progress(&self) -> Option<String> {
         let state = self.0.borrow();
-        state.in_flight.iter().chain(&state.waiting).find_map(Message::progress)
+        state
+            .in_flight
+            .iter()
+            .chain(&state.waiting)
+            .find_map(Message::progress)
     }
 
     fn hand_over(&self, message: Message) {
@@ -143,7 +151,9 @@ impl Link {
             (Some(Message::Open(files)), Event::Opened) => {
                 (state.open_files, state.earlier_files) = (files, Files::new());
                 // These were meant for the plan that was still on the screen.
-                state.waiting.retain(|message| !matches!(message, Message::Actions(_)));
+                state
+                    .waiting
+                    .retain(|message| !matches!(message, Message::Actions(_)));
             }
             (Some(Message::Compare(files)), Event::Compared(_)) => state.earlier_files = files,
             (Some(Message::Open(files)), Event::Supplemented(_)) => state.open_files.extend(files),
@@ -208,6 +218,8 @@ impl State {
 }
 
 fn packed(is_earlier: bool, files: &Files) -> JsValue {
-    let pairs = files.iter().flat_map(|(name, blob)| [JsValue::from(name), blob.into()]);
+    let pairs = files
+        .iter()
+        .flat_map(|(name, blob)| [JsValue::from(name), blob.into()]);
     Array::of2(&is_earlier.into(), &pairs.collect::<Array>()).into()
 }

@@ -2,6 +2,7 @@
 
 pub mod app;
 mod assets;
+mod clicks;
 mod dom;
 mod files;
 mod history;

@@ -36,7 +36,10 @@ impl Positions {
         let folds = all_within(&pane, "details");
         let position = Position {
             top: pane.scroll_top(),
-            unfolded: folds.iter().map(|fold| fold.has_attribute("open")).collect(),
+            unfolded: folds
+                .iter()
+                .map(|fold| fold.has_attribute("open"))
+                .collect(),
         };
         self.0.write_value().insert(place, position);
     }
@@ -54,7 +57,9 @@ impl Positions {
     pub fn restore(self, place: Place) {
         request_animation_frame(move || {
             let position = self.0.read_value().get(&place).cloned();
-            let Some((pane, position)) = pane().zip(position) else { return };
+            let Some((pane, position)) = pane().zip(position) else {
+                return;
+            };
             for (fold, is_open) in all_within(&pane, "details").iter().zip(position.unfolded) {
                 let _ = fold.toggle_attribute_with_force("open", is_open);
             }

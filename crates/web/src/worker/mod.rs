@@ -39,7 +39,10 @@ pub fn start() {
     let state: &State = Box::leak(Box::default());
     let listener = EventListener::new(&scope(), "message", move |message| {
         state.is_needed.set(true);
-        spawn_local(answer(state, message.unchecked_ref::<MessageEvent>().data()));
+        spawn_local(answer(
+            state,
+            message.unchecked_ref::<MessageEvent>().data(),
+        ));
     });
     listener.forget();
     spawn_local(async {
@@ -66,21 +69,33 @@ async fn answer(state: &State, message: JsValue) {
     state.arrivals.set(state.arrivals.get() + 1);
     // The network may have been down at the start.
     tables::fetch().await;
-    let event = files::read(message.get(1).unchecked_ref()).await.and_then(|inputs| {
-        if message.get(0).is_truthy() {
-            workspace.borrow_mut().compare(inputs)
-        } else {
-            workspace.borrow_mut().open(inputs)
-        }
-    });
-    reply(&event.unwrap_or_else(Event::Refused), &workspace.borrow(), &JsValue::NULL);
+    let event = files::read(message.get(1).unchecked_ref())
+        .await
+        .and_then(|inputs| {
+            if message.get(0).is_truthy() {
+                workspace.borrow_mut().compare(inputs)
+            } else {
+                workspace.borrow_mut().open(inputs)
+            }
+        });
+    reply(
+        &event.unwrap_or_else(Event::Refused),
+        &workspace.borrow(),
+        &JsValue::NULL,
+    );
     prepare_search(state).await;
 }
 
 /// Works between messages, until it is done or more files arrive.
 async fn prepare_search(state: &State) {
     let arrivals = state.arrivals.get();
-    let step = || state.workspace.borrow().review().is_some_and(Review::prepare_search);
+    let step = || {
+        state
+            .workspace
+            .borrow()
+            .review()
+            .is_some_and(Review::prepare_search)
+    };
     TimeoutFuture::new(PAUSE_MILLISECONDS).await;
     while state.arrivals.get() == arrivals {
         let end = Date::now() + SLICE_MILLISECONDS;
@@ -122,5 +137,7 @@ fn export(review: &Review, format: Export) -> JsValue {
         Export::Html => report.to_html().into_bytes(),
     };
     let parts = Array::of1(&Uint8Array::from(&bytes[..]));
-    Blob::new_with_u8_array_sequence(&parts).unwrap_throw().into()
+    Blob::new_with_u8_array_sequence(&parts)
+        .unwrap_throw()
+        .into()
 }

@@ -145,6 +145,7 @@ impl Configuration {
                         OwnRules {
                             file: file.to_owned(),
                             list,
+                            rest_of_lifecycle: hcl::rest_of_lifecycle(block, text),
                         },
                     );
                 }

@@ -13,7 +13,17 @@ use plansift_view::protocol::{Action, Comparison, Detail, Span};
 /// Pixels that stay in view above a difference.
 const LEAD: i32 = 60;
 
-pub fn in_full(Detail { status, remarks, value, whole, is_masked, rule, .. }: Detail) -> AnyView {
+pub fn in_full(
+    Detail {
+        status,
+        remarks,
+        value,
+        whole,
+        is_masked,
+        rule,
+        ..
+    }: Detail,
+) -> AnyView {
     let app = use_app();
     let can_reveal = app.part(|screen| !screen.is_saved() && !screen.options.reveal);
     let reveal = (is_masked && can_reveal.get_untracked()).then(|| view! {
@@ -22,9 +32,11 @@ pub fn in_full(Detail { status, remarks, value, whole, is_masked, rule, .. }: De
     let ignore = rule.map(|rule| view! {
         <button on:click=move |_| app.send(Action::IgnoreRow(None))>"Try ignoring " <code>{rule}</code></button>
     });
-    let whole = whole.map(|(name, text)| view! {
-        <h3 class="whole">"The whole of " <code>{name}</code></h3>
-        {comparison(text, "Copy whole")}
+    let whole = whole.map(|(name, text)| {
+        view! {
+            <h3 class="whole">"The whole of " <code>{name}</code></h3>
+            {comparison(text, "Copy whole")}
+        }
     });
     view! {
         <p>
@@ -39,14 +51,25 @@ pub fn in_full(Detail { status, remarks, value, whole, is_masked, rule, .. }: De
     .into_any()
 }
 
-fn comparison(Comparison { mut spans, mut to_copy }: Comparison, verb: &'static str) -> AnyView {
-    let sides = [Side::Before, Side::After].map(|side| one_side(side, spans[side].take(), to_copy[side].take(), verb));
+fn comparison(
+    Comparison {
+        mut spans,
+        mut to_copy,
+    }: Comparison,
+    verb: &'static str,
+) -> AnyView {
+    let sides = [Side::Before, Side::After]
+        .map(|side| one_side(side, spans[side].take(), to_copy[side].take(), verb));
     view! { <div class="sides">{sides}</div> }.into_any()
 }
 
 fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb: &str) -> AnyView {
     let (app, text) = (use_app(), NodeRef::<Pre>::new());
-    let (title, class) = if side == Side::Before { ("Before", "before") } else { ("After", "after") };
+    let (title, class) = if side == Side::Before {
+        ("Before", "before")
+    } else {
+        ("After", "after")
+    };
     let copy = to_copy.map(|text| view! {
         <button on:click=move |_| app.copy(text.clone(), "Copied the value.")>{format!("{verb} {class}")}</button>
     });
@@ -81,8 +104,11 @@ fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb:
 /// To the first one that starts below that many pixels of the text, or else to the first of all.
 fn scroll_to_difference(text: &HtmlElement, below: i32) {
     let marks = all_within(text, "mark");
-    let is_at_end = below > 0 && text.scroll_top() + text.client_height() + 1 >= text.scroll_height();
-    let next = marks.iter().find(|mark| !is_at_end && mark.offset_top() >= below);
+    let is_at_end =
+        below > 0 && text.scroll_top() + text.client_height() + 1 >= text.scroll_height();
+    let next = marks
+        .iter()
+        .find(|mark| !is_at_end && mark.offset_top() >= below);
     if let Some(mark) = next.or(marks.first()) {
         text.set_scroll_top(mark.offset_top() - LEAD);
     }

@@ -117,4 +117,3 @@ fn help() -> AnyView {
     }
     .into_any()
 }
-

@@ -15,8 +15,7 @@ pub fn Filters() -> impl IntoView {
     let reviewed = app.part(|screen| {
         format!(
             "{} of {} reviewed",
-            screen.progress.done,
-            screen.progress.total
+            screen.progress.done, screen.progress.total
         )
     });
     let title = move || match choices

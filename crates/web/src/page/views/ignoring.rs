@@ -7,87 +7,77 @@ use plansift_core::report::{Refusal, Suggestion};
 use super::parts::{Switch, plain, prose};
 use crate::page::app::use_app;
 use crate::page::files;
-use plansift_view::protocol::Action;
+use plansift_view::protocol::{Action, Files};
 
 #[component]
 pub fn Ignoring() -> impl IntoView {
     let app = use_app();
-    let is_saved = app.part(|screen| screen.is_saved());
-    let ignoring = app.part(|screen| {
-        screen
-            .head
-            .as_ref()
-            .map(|head| head.resource.ignoring.clone())
-            .unwrap_or_default()
-    });
+    let obstacle = app.part(|screen| screen.editor.obstacle.clone());
+    let can_try = Memo::new(move |_| obstacle.with(Option::is_none));
+    let block = app.part(|screen| screen.editor.block.clone());
+    let is_refused = app.part(|screen| screen.editor.refusal.is_some());
     let suggestions = app.part(|screen| {
-        screen
+        let suggestions = screen
             .head
             .iter()
-            .flat_map(|head| head.resource.suggestions.clone())
-            .collect::<Vec<_>>()
+            .flat_map(|head| head.resource.suggestions.clone());
+        Vec::from_iter(suggestions.zip(screen.editor.tries_suggestion.clone()))
     });
+    // Until the worker has answered what was last typed, the block is that of an earlier list.
+    let typed = RwSignal::new(None::<String>);
+    let answered = app.part(|screen| screen.editor.text.clone());
+    let is_stale = Memo::new(move |_| typed.get().is_some_and(|typed| typed != answered.get()));
     let result = move || {
-        match ignoring.get().lifecycle {
-        Some(block) => lifecycle(block),
-        None => view! {
-            <p class="muted">
-                "Type a list, or choose “Ignore this” on a row below. The block to copy appears here."
-            </p>
-        }.into_any(),
-    }
+        let hint = if is_refused.get() {
+            "There is nothing to copy until the list is mended. The rows below are the saved plan's."
+        } else {
+            "Type a list, or choose “Ignore this” on a row below. The block to copy appears here."
+        };
+        match block.get() {
+            Some(block) => lifecycle(block, is_stale.into()),
+            None => view! { <p class="muted">{hint}</p> }.into_any(),
+        }
+    };
+    let why_not =
+        move || view! { <p class="muted">{move || prose(&obstacle.get().unwrap_or_default())}</p> };
+    let suggestions = move || {
+        let card = |(it, is_tried)| suggestion(it, is_tried, can_try.get());
+        suggestions.get().into_iter().map(card).collect_view()
     };
     view! {
         <div class="ignoring">
             <div class="card">
-                <Show
-                    when=move || !is_saved.get()
-                    fallback=|| {
-                        view! {
-                            <p class="muted">
-                                "Trying a list needs the plan's values, which a saved report does not hold."
-                            </p>
-                        }
-                    }
-                >
-                    <Editor />
+                <Show when=move || can_try.get() fallback=why_not>
+                    <Editor typed />
+                    <RulesInForce />
                 </Show>
             </div>
-            <div class="card result">{result}</div>
+            <Show when=move || can_try.get() || block.with(Option::is_some)>
+                <div class="card result">{result}</div>
+            </Show>
         </div>
-        {move || {
-            suggestions
-                .get()
-                .into_iter()
-                .map(|it| suggestion(it, is_saved.get(), ignoring.get().what_if))
-                .collect_view()
-        }}
+        {suggestions}
     }
 }
 
-fn lifecycle(block: String) -> AnyView {
-    let (app, text) = (
-        use_app(),
-        block.lines().map(plain).collect::<Vec<_>>().join("\n"),
-    );
+fn lifecycle(block: String, is_stale: Signal<bool>) -> AnyView {
+    let app = use_app();
+    let text = Vec::from_iter(block.lines().map(plain)).join("\n");
+    let copy = move |_| app.copy(block.clone(), "Copied the lifecycle block.");
     view! {
-        <div class="snippet">
+        <div class="snippet" class:stale=is_stale>
             <pre tabindex="0">{text}</pre>
-            <button on:click=move |_| {
-                app.copy(block.clone(), "Copied the lifecycle block.")
-            }>"Copy block"</button>
+            <button disabled=is_stale on:click=copy>"Copy block"</button>
         </div>
     }
     .into_any()
 }
 
 #[component]
-fn Editor() -> impl IntoView {
+fn Editor(typed: RwSignal<Option<String>>) -> impl IntoView {
     let app = use_app();
-    let (text, refusal) = (
-        app.part(|screen| screen.editor.text.clone()),
-        app.part(|screen| screen.editor.refusal.clone()),
-    );
+    let text = app.part(|screen| screen.editor.text.clone());
+    let refusal = app.part(|screen| screen.editor.refusal.clone());
     let revision = app.part(|screen| {
         (
             screen.overview.as_ref().map(|overview| overview.number),
@@ -101,35 +91,24 @@ fn Editor() -> impl IntoView {
             .as_ref()
             .is_some_and(|head| head.resource.ignoring.needs_placeholders)
     });
-    let file = app.part(|screen| screen.head.as_ref()?.resource.ignoring.file.clone());
-    let (area, folder) = (NodeRef::<Textarea>::new(), NodeRef::<Input>::new());
+    let area = NodeRef::<Textarea>::new();
     Effect::new(move || {
         revision.get();
         if let Some(area) = area.get() {
             area.set_value(&text.get_untracked());
+            typed.set(None);
         }
     });
-    let choose_folder = move |_| {
-        if let Some(input) = folder.get() {
-            let _ = input.set_attribute("webkitdirectory", "");
-            input.click();
+    // What was typed while the worker revised the text comes back after that revision.
+    Effect::new(move || {
+        let text = text.get();
+        if let Some(area) = area.get().filter(|_| typed.with_untracked(Option::is_none)) {
+            area.set_value(&text);
         }
-    };
-    let in_force = move || match file.get() {
-        Some(file) => view! {
-            "The rules in force come from "
-            <code>{plain(&file)}</code>
-            "."
-        }
-        .into_any(),
-        None => view! {
-            "A plan does not list the rules in force. To start from them, drop your .tf files or "
-            <button class="link" on:click=choose_folder>
-                "choose their folder"
-            </button>
-            "."
-        }
-        .into_any(),
+    });
+    let type_rules = move |text: String| {
+        typed.set(Some(text.clone()));
+        app.send(Action::TypeRules(text));
     };
     view! {
         <label for="rules">
@@ -144,7 +123,7 @@ fn Editor() -> impl IntoView {
             placeholder="[probe, tags[\"owner\"]]"
             aria-invalid=move || refusal.get().is_some().to_string()
             node_ref=area
-            on:input:target=move |event| app.send(Action::TypeRules(event.target().value()))
+            on:input:target=move |event| type_rules(event.target().value())
         ></textarea>
         <div aria-live="polite">{move || refusal.get().map(refused)}</div>
         <Show when=move || needs_placeholders.get()>
@@ -154,87 +133,123 @@ fn Editor() -> impl IntoView {
                 set=Action::AssumePlaceholders
             />
         </Show>
-        <p class="muted">{in_force}</p>
+    }
+}
+
+/// Says which `.tf` file the rules in force come from, or how to get there.
+#[component]
+fn RulesInForce() -> impl IntoView {
+    let app = use_app();
+    let files = app.part(|screen| screen.editor.files.clone());
+    let candidates = Memo::new(move |_| match files.get() {
+        Files::Choice { candidates, .. } => candidates,
+        _ => Vec::new(),
+    });
+    let picker = NodeRef::<Input>::new();
+    let pick = move |_| {
+        if let Some(input) = picker.get() {
+            let _ = input.set_attribute("webkitdirectory", "");
+            input.click();
+        }
+    };
+    let advice = move |text: &'static str, label: &'static str| {
+        view! { {text} <button class="link" on:click=pick>{label}</button> "." }.into_any()
+    };
+    let sentence = move || {
+        match files.get() {
+        Files::One(file) => view! { "The rules in force come from " <code>{plain(&file)}</code> "." }.into_any(),
+        Files::NotGiven => advice(
+            "A plan does not list the rules in force. To start from them, drop your .tf files or ",
+            "choose their folder",
+        ),
+        Files::NoneMatches => advice(
+            "None of the .tf files given declares this resource. Drop the root module's folder with its local modules, or a remote module's own folder from .terraform/modules, or ",
+            "choose another folder",
+        ),
+        Files::Choice { chosen: None, .. } => "The files do not show which declaration is this resource's. Choose it, to start from its rules.".into_any(),
+        Files::Choice { .. } => "The rules in force come from the file that you chose.".into_any(),
+    }
+    };
+    let candidate = move |file: String| {
+        let (label, name) = (plain(&file), file.clone());
+        let is_chosen = move || {
+            files.with(
+                |files| matches!(files, Files::Choice { chosen: Some(it), .. } if *it == name),
+            )
+        };
+        view! {
+            <label class="switch">
+                <input
+                    type="radio"
+                    name="file"
+                    prop:checked=is_chosen
+                    on:change=move |_| app.send(Action::ChooseFile(file.clone()))
+                />
+                <code>{label}</code>
+            </label>
+        }
+    };
+    view! {
+        <p class="muted">{sentence}</p>
+        <Show when=move || !candidates.with(Vec::is_empty)>
+            <div class="candidates" role="radiogroup" aria-label="File with the rules in force">
+                {move || candidates.get().into_iter().map(candidate).collect_view()}
+            </div>
+        </Show>
         <input
             type="file"
             hidden
             aria-label="Folder of .tf files"
-            node_ref=folder
+            node_ref=picker
             on:change:target=move |event| files::picked(app, &event.target())
         />
     }
 }
 
 fn refused(refusal: Refusal) -> impl IntoView {
-    let (app, sentence) = (use_app(), prose(&refusal.to_string()));
-    let mend = refusal.mended.map(|list| {
-        view! {
-            <button on:click=move |_| {
-                app.send(Action::UseRules {
-                    list: list.clone(),
-                    placeholders: false,
-                })
-            }>"Fix it"</button>
-        }
+    let app = use_app();
+    let mend = refusal.mended.is_some().then(|| {
+        view! { <button on:click=move |_| app.send(Action::MendRules)>"Fix it"</button> }
     });
     view! {
         <p class="refusal">
             <strong>"Terraform refuses this list. "</strong>
-            {sentence}
+            {prose(&refusal.to_string())}
             " "
             {mend}
         </p>
     }
 }
 
-fn suggestion(suggestion: Suggestion, is_saved: bool, tried: Option<String>) -> impl IntoView {
+fn suggestion(suggestion: Suggestion, is_tried: bool, can_try: bool) -> impl IntoView {
     let app = use_app();
-    let Suggestion {
-        title,
-        list,
-        lifecycle: block,
-        cost,
-        needs_placeholders,
-        ..
-    } = suggestion;
-    let is_tried = tried.as_ref() == Some(&list);
     let shown = (!is_tried).then(|| {
-        if is_saved {
-            lifecycle(block)
+        if can_try {
+            view! { <p><code>{plain(&suggestion.list)}</code></p> }.into_any()
         } else {
-            view! {
-                <p>
-                    <code>{plain(&list)}</code>
-                </p>
-            }
-            .into_any()
+            lifecycle(suggestion.lifecycle, false.into())
         }
     });
     let try_it = move |_| {
         app.send(Action::UseRules {
-            list: list.clone(),
-            placeholders: needs_placeholders,
+            list: suggestion.list.clone(),
+            placeholders: suggestion.needs_placeholders,
         })
     };
+    let button = (can_try && !is_tried)
+        .then(|| view! { <button class="primary" on:click=try_it>"Try it"</button> });
     view! {
         <div class="card suggestion">
             <div>
                 <p>
                     <strong>
-                        {if is_tried { "Trying: " } else { "Suggested: " }} {plain(&title)}
+                        {if is_tried { "Trying: " } else { "Suggested: " }} {plain(&suggestion.title)}
                     </strong>
                 </p>
                 {shown}
-                <p class="muted">{prose(&cost)}</p>
+                <p class="muted">{prose(&suggestion.cost)}</p>
             </div>
-            {(!is_saved && !is_tried)
-                .then(|| {
-                    view! {
-                        <button class="primary" on:click=try_it>
-                            "Try it"
-                        </button>
-                    }
-                })}
+            {button}
         </div>
     }
 }

@@ -16,7 +16,10 @@ pub fn List() -> impl IntoView {
         app.part(|screen| screen.list.total),
     );
     let shown = app.part(|screen| screen.list.first..screen.list.first + screen.list.items.len());
-    let (selected, listed_at) = (app.part(|screen| screen.listed_as), app.part(|screen| screen.listed_at));
+    let (selected, listed_at) = (
+        app.part(|screen| screen.listed_as),
+        app.part(|screen| screen.listed_at),
+    );
     let viewport = Viewport::new(total, shown, Action::ListInView);
     // Folding a module moves the selected line, but is no reason to scroll to it.
     Effect::new(move || {
@@ -43,9 +46,10 @@ pub fn List() -> impl IntoView {
 fn key(item: &Item) -> String {
     let mut item = item.clone();
     match &mut item {
-        Item::Heading(Heading { open: state, .. }) | Item::Resource { is_ticked: state, .. } => {
-            *state = state.map(|_| true)
-        }
+        Item::Heading(Heading { open: state, .. })
+        | Item::Resource {
+            is_ticked: state, ..
+        } => *state = state.map(|_| true),
     }
     serde_json::to_string(&item).unwrap_or_default()
 }
@@ -54,30 +58,57 @@ fn line(item: Item, items: Memo<Vec<Item>>, selected: Memo<Option<usize>>) -> An
     let app = use_app();
     let (index, entry, distinction, depth, stands_for, accepted, is_ticked) = match item {
         Item::Heading(own) => return heading(own, items),
-        Item::Resource { index, entry, distinction, depth, stands_for, accepted, is_ticked } => {
-            (index, entry, distinction, depth, stands_for, accepted, is_ticked)
-        }
+        Item::Resource {
+            index,
+            entry,
+            distinction,
+            depth,
+            stands_for,
+            accepted,
+            is_ticked,
+        } => (
+            index,
+            entry,
+            distinction,
+            depth,
+            stands_for,
+            accepted,
+            is_ticked,
+        ),
     };
     let ticked = Memo::new(move |_| {
         let is_it = |item: &Item| matches!(item, Item::Resource { index: own, is_ticked: Some(true), .. } if *own == index);
         items.read().iter().any(is_it)
     });
     let (status, address) = (status(&entry), plain(&entry.address));
-    let tick = is_ticked.map(|_| view! {
-        <input
-            type="checkbox"
-            tabindex="-1"
-            aria-label=format!("Tick {address}")
-            prop:checked=ticked
-            on:change=move |_| app.send(Action::Tick(Some(index)))
-        />
+    let tick = is_ticked.map(|_| {
+        view! {
+            <input
+                type="checkbox"
+                tabindex="-1"
+                aria-label=format!("Tick {address}")
+                prop:checked=ticked
+                on:change=move |_| app.send(Action::Tick(Some(index)))
+            />
+        }
     });
     // In the tree, the headings above it say the rest.
-    let module = entry.module().filter(|_| depth > 0).map(|module| module + ".");
-    let name = entry.address.strip_prefix(&module.unwrap_or_default()).map_or(address.clone(), plain);
-    let distinction = (depth == 0 && !distinction.is_empty()).then(|| view! { <em>{plain(&distinction)}</em> " · " });
+    let module = entry
+        .module()
+        .filter(|_| depth > 0)
+        .map(|module| module + ".");
+    let name = entry
+        .address
+        .strip_prefix(&module.unwrap_or_default())
+        .map_or(address.clone(), plain);
+    let distinction = (depth == 0 && !distinction.is_empty())
+        .then(|| view! { <em>{plain(&distinction)}</em> " · " });
     let others = (stands_for > 1).then(|| format!("and {} more with this edit · ", stands_for - 1));
-    let sign = if entry.action.is_replace() { "±" } else { status.sign() };
+    let sign = if entry.action.is_replace() {
+        "±"
+    } else {
+        status.sign()
+    };
     let select = move |_| {
         app.shows_list.set(false);
         app.send(Action::Select(index));
@@ -104,7 +135,16 @@ fn line(item: Item, items: Memo<Vec<Item>>, selected: Memo<Option<usize>>) -> An
     .into_any()
 }
 
-fn heading(Heading { title, count, hurting, module, open }: Heading, items: Memo<Vec<Item>>) -> AnyView {
+fn heading(
+    Heading {
+        title,
+        count,
+        hurting,
+        module,
+        open,
+    }: Heading,
+    items: Memo<Vec<Item>>,
+) -> AnyView {
     let app = use_app();
     let text = format!("{} · {count}", plain(&title));
     if open.is_none() {
@@ -115,8 +155,15 @@ fn heading(Heading { title, count, hurting, module, open }: Heading, items: Memo
         let is_it = |item: &Item| matches!(item, Item::Heading(it) if it.module == own && it.open == Some(true));
         items.read().iter().any(is_it).to_string()
     };
-    let toggle = move |_| app.send(if depth == 0 { Action::ToggleQuiet } else { Action::ToggleModule(module.clone()) });
-    let hurting = (hurting > 0).then(|| view! { <b class="error">{format!("{hurting} could hurt")}</b> });
+    let toggle = move |_| {
+        app.send(if depth == 0 {
+            Action::ToggleQuiet
+        } else {
+            Action::ToggleModule(module.clone())
+        })
+    };
+    let hurting =
+        (hurting > 0).then(|| view! { <b class="error">{format!("{hurting} could hurt")}</b> });
     view! {
         <h2 class="group" class:module={depth > 0} style=("--depth", depth.saturating_sub(1).min(6).to_string())>
             <button aria-expanded=is_open title=text.clone() on:click=toggle>{text.clone()}</button>
@@ -128,11 +175,20 @@ fn heading(Heading { title, count, hurting, module, open }: Heading, items: Memo
 
 fn alarms(entry: &Entry, accepted: usize) -> AnyView {
     let counts = [(entry.errors, "error"), (entry.warnings, "warning")];
-    let alarms = counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| view! {
-        <b class=noun>{format!("{number} {noun}{}", if number == 1 { "" } else { "s" })}</b>
-        " · "
-    });
-    (alarms.collect_view(), (accepted > 0).then(|| format!("{accepted} accepted · "))).into_any()
+    let alarms = counts
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| {
+            view! {
+                <b class=noun>{format!("{number} {noun}{}", if number == 1 { "" } else { "s" })}</b>
+                " · "
+            }
+        });
+    (
+        alarms.collect_view(),
+        (accepted > 0).then(|| format!("{accepted} accepted · ")),
+    )
+        .into_any()
 }
 
 fn status(entry: &Entry) -> Status {

@@ -16,7 +16,14 @@ pub fn NewsCard() -> impl IntoView {
     move || news.get().map(card)
 }
 
-fn card(News { line, changed, gone, left_out }: News) -> AnyView {
+fn card(
+    News {
+        line,
+        changed,
+        gone,
+        left_out,
+    }: News,
+) -> AnyView {
     let app = use_app();
     let lines = changed.len() + gone.len();
     if lines == 0 {
@@ -28,8 +35,10 @@ fn card(News { line, changed, gone, left_out }: News) -> AnyView {
             <button class="link" on:click=move |_| app.send(Action::Select(index))>{plain(&address)}</button>
         </li>
     });
-    let gone = gone.into_iter().map(|address| view! {
-        <li><span class="chip removed">"gone"</span><code>{plain(&address)}</code></li>
+    let gone = gone.into_iter().map(|address| {
+        view! {
+            <li><span class="chip removed">"gone"</span><code>{plain(&address)}</code></li>
+        }
     });
     view! {
         <details class="news card" open=lines <= MOST_UNFOLDED>

@@ -64,13 +64,22 @@ pub fn finding(finding: Finding) -> AnyView {
     };
     // A fold of one saves nothing.
     let count = finding.blocks.len();
-    let (shown, rest) = finding.blocks.split_at(if count > SHOWN_LINKS + 1 { SHOWN_LINKS } else { count });
-    let (shown, rest) = (links(shown), (!rest.is_empty()).then(|| view! {
-        <details class="cure">
-            <summary>{format!("{} more blocks", rest.len())}</summary>
-            {links(rest)}
-        </details>
-    }));
+    let (shown, rest) = finding.blocks.split_at(if count > SHOWN_LINKS + 1 {
+        SHOWN_LINKS
+    } else {
+        count
+    });
+    let (shown, rest) = (
+        links(shown),
+        (!rest.is_empty()).then(|| {
+            view! {
+                <details class="cure">
+                    <summary>{format!("{} more blocks", rest.len())}</summary>
+                    {links(rest)}
+                </details>
+            }
+        }),
+    );
     let accepted = finding.accepted.map(|reason| view! {
         <p class="accepted"><span class="chip ignored">"Accepted"</span> " " {plain(&reason)}</p>
     });

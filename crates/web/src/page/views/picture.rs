@@ -1,11 +1,11 @@
-//! The chains from listener to pool, drawn one site under another.
+//! The chains from listener to pool, as nested lists. The style sheet draws the arrows.
 
 use leptos::prelude::*;
-use plansift_core::report::{Site, Status, Stop};
+use plansift_core::report::{Status, Stop};
 
 use super::parts::{Switch, pager, plain};
 use crate::page::app::use_app;
-use plansift_view::protocol::{Action, Paged};
+use plansift_view::protocol::{Action, Chain, Paged};
 
 const COLUMNS: [&str; 5] = [
     "listener",
@@ -14,156 +14,127 @@ const COLUMNS: [&str; 5] = [
     "settings",
     "pool or redirect",
 ];
-const WIDTHS: [usize; 5] = [222, 130, 130, 160, 180];
-const GAP: usize = 22;
-const BOX_HEIGHT: usize = 42;
-const ROW_HEIGHT: usize = 50;
-const TITLE_HEIGHT: usize = 26;
-const SITE_GAP: usize = 14;
-/// Tenths of a pixel that a character takes in a label, and in the line under it.
-const CHARACTER_WIDTHS: [usize; 2] = [73, 64];
 
 fn column(stop: &Stop) -> usize {
     usize::from(stop.column).min(COLUMNS.len() - 1)
 }
 
-fn left(column: usize) -> usize {
-    WIDTHS[..column].iter().sum::<usize>() + column * GAP + 1
-}
-
-/// Names tend to differ at their end, so the middle goes.
-fn fitted(text: &str, most: usize) -> String {
-    let characters: Vec<char> = plain(text).chars().collect();
-    if characters.len() > most {
-        characters[..most / 2]
-            .iter()
-            .chain(&['…'])
-            .chain(&characters[characters.len() - (most - 1) / 2..])
-            .collect()
-    } else {
-        characters.into_iter().collect()
-    }
-}
-
 #[component]
 pub fn Picture() -> impl IntoView {
     let app = use_app();
-    let (sites, folded) = (
-        app.part(|screen| screen.traffic.sites.clone()),
-        app.part(|screen| screen.traffic.folded_sites),
-    );
+    let chains = app.part(|screen| screen.traffic.chains.clone());
+    let folded = app.part(|screen| screen.traffic.folded_sites);
+    let hidden = app.part(|screen| screen.traffic.hidden_sites);
     let shows_unchanged = app.part(|screen| screen.options.show_unchanged);
+    let is_filtered = app.part(|screen| screen.is_filtered);
+    let can_fold = move || !is_filtered.get() && (folded.get() > 0 || shows_unchanged.get());
+    let note = move || {
+        let (shown, hidden) = (chains.with(|chains| chains.total), hidden.get());
+        match (shown, hidden, folded.get()) {
+            (0, 0, _) => {
+                "There is no listener with a rule, or there are too many paths to draw.".to_owned()
+            }
+            (0, ..) => "The search leaves no listener.".to_owned(),
+            (_, 1.., _) => format!("The search leaves {shown} of {} listeners.", shown + hidden),
+            (.., 0) => String::new(),
+            (.., folded) => format!("({folded} folded)"),
+        }
+    };
     let drawing = move || {
         let Paged {
             items,
             total,
             page,
             pages,
-        } = sites.get();
-        let mut top = TITLE_HEIGHT;
-        let drawn: Vec<AnyView> = items.into_iter().map(|it| site(it, &mut top)).collect();
-        let titles = (0..COLUMNS.len()).map(|column| {
-            view! {
-                <text class="title" x=left(column) y="12">
-                    {COLUMNS[column]}
-                </text>
-            }
-        });
-        let size = format!("0 0 {} {}", left(COLUMNS.len()) - GAP + 1, top - SITE_GAP);
+        } = chains.get();
+        let titles = COLUMNS.map(|title| view! { <span>{title}</span> });
+        let sites = items.into_iter().map(|site| chain(site, None));
         (total > 0).then(|| {
             view! {
-                <div
-                    class="canvas"
-                    tabindex="0"
-                    role="group"
-                    aria-label="Routes from listener to pool"
-                >
-                    <svg viewBox=size>{titles.collect_view()} {drawn}</svg>
-                </div>
+                <div class="columns" aria-hidden="true">{titles}</div>
+                <ul class="sites">{sites.collect_view()}</ul>
                 {pager(page, pages, format!("{total} listeners"), Action::SitePage)}
             }
         })
     };
     view! {
-        <div class="card picture">
-            {drawing} <Show when=move || { folded.get() > 0 || shows_unchanged.get() }>
-                <p class="muted">
+        <section class="card picture" aria-labelledby="picture-title">
+            <div class="picture-top">
+                <h2 id="picture-title">"From listener to pool"</h2>
+                <Show when=can_fold>
                     <Switch
                         label="Show unchanged listeners"
                         on=shows_unchanged
                         set=Action::ShowUnchanged
                     />
-                    {move || (folded.get() > 0).then(|| format!(" ({} folded)", folded.get()))}
-                </p>
-            </Show>
-        </div>
+                </Show>
+                <span class="muted">{note}</span>
+            </div>
+            {drawing}
+        </section>
     }
 }
 
-/// Draws a site at `top`, and moves that down past it.
-fn site(site: Site, top: &mut usize) -> AnyView {
-    let mut filled = [0; COLUMNS.len()];
-    let mut place = |stop: &Stop| {
-        filled[column(stop)] += 1;
-        (column(stop), *top + (filled[column(stop)] - 1) * ROW_HEIGHT)
-    };
-    let places: Vec<(usize, usize)> = site.stops.iter().map(&mut place).collect();
-    *top += filled.into_iter().max().unwrap_or_default() * ROW_HEIGHT + SITE_GAP;
-    let links = site.links.iter().filter_map(|&(from, to, status)| {
-        let (&(from, from_top), &(to, to_top)) = places.get(from).zip(places.get(to))?;
-        let (start, end, from_y, to_y) = (
-            left(from) + WIDTHS[from],
-            left(to),
-            from_top + BOX_HEIGHT / 2,
-            to_top + BOX_HEIGHT / 2,
-        );
-        // It runs level past any empty column, and bends in the last gap.
-        let (bend, middle) = (end.saturating_sub(GAP), end.saturating_sub(GAP / 2));
-        Some(view! {
-            <path
-                class=status.name()
-                d=format!("M{start} {from_y}H{bend}C{middle} {from_y} {middle} {to_y} {end} {to_y}")
-            ></path>
-        })
+/// `from` is the column of the box that leads here.
+fn chain(chain: Chain, from: Option<usize>) -> AnyView {
+    let here = column(&chain.stop);
+    let arrow = from.map(|from| arrow(chain.arrow, here.saturating_sub(from + 1)));
+    let left_out = (chain.left_out > 0)
+        .then(|| view! { <li class="muted">{format!("{} more, not drawn", chain.left_out)}</li> });
+    let next = (!chain.next.is_empty() || left_out.is_some()).then(|| {
+        let next = chain
+            .next
+            .into_iter()
+            .map(|next| self::chain(next, Some(here)));
+        view! { <ul>{next.collect_view()} {left_out}</ul> }
     });
-    let links = links.collect_view();
-    let stops = site
-        .stops
-        .into_iter()
-        .zip(&places)
-        .map(|(it, &(column, top))| stop(it, column, top));
-    view! { <g class="site">{links} {stops.collect_view()}</g> }.into_any()
+    view! { <li>{arrow} {stop(chain.stop, chain.is_match)} {next}</li> }.into_any()
 }
 
-fn stop(stop: Stop, column: usize, top: usize) -> impl IntoView {
-    let (app, x, width) = (use_app(), left(column), WIDTHS[column]);
-    let label = if stop.status == Status::Unchanged {
-        stop.label.clone()
-    } else {
-        format!("{} {}", stop.status.sign(), stop.label)
-    };
-    let [first, second] = CHARACTER_WIDTHS.map(|character| (width - 16) * 10 / character);
-    let whole = plain(&format!(
-        "{} ({}): {}",
-        stop.label,
-        stop.detail,
-        stop.status.name()
-    ));
-    let follow = move |_| {
-        if let Some(block) = &stop.block {
-            app.send(Action::Follow(block.clone()));
+fn arrow(status: Status, columns_passed: usize) -> impl IntoView {
+    let sign = (status != Status::Unchanged).then(|| {
+        view! {
+            <b role="img" aria-label=format!("{} link to", status.name())>{status.sign()}</b>
         }
-    };
+    });
     view! {
-        <g class=format!("stop {}", stop.status.name()) on:click=follow>
-            {leptos::svg::title().child(whole)}
-            <rect x=x y=top width=width height=BOX_HEIGHT rx="6"></rect>
-            <text x=x + 8 y=top + 17>
-                {fitted(&label, first)}
-            </text>
-            <text class="detail" x=x + 8 y=top + 33>
-                {fitted(&stop.detail, second)}
-            </text>
-        </g>
+        <span class=format!("arrow {}", status.name()) style=("--passed", columns_passed.to_string())>
+            {sign}
+        </span>
     }
+}
+
+fn stop(stop: Stop, is_match: bool) -> AnyView {
+    let (app, status) = (use_app(), stop.status);
+    let class = format!(
+        "stop {}{}",
+        status.name(),
+        if is_match { " found" } else { "" }
+    );
+    let sign = (status != Status::Unchanged).then(|| {
+        view! { <b role="img" aria-label=status.name()>{status.sign()} " "</b> }
+    });
+    let content = view! {
+        <span class="stage">{COLUMNS[column(&stop)]} " "</span>
+        <span class="label">{sign} {breakable(&stop.label)} " "</span>
+        <span class="detail">{breakable(&stop.detail)}</span>
+    };
+    match stop.block {
+        Some(block) => view! {
+            <button class=class on:click=move |_| app.send(Action::Follow(block.clone()))>
+                {content}
+            </button>
+        }
+        .into_any(),
+        None => view! { <span class=class>{content}</span> }.into_any(),
+    }
+}
+
+/// Lets a host or a path wrap between its parts.
+fn breakable(text: &str) -> impl IntoView + use<> {
+    let part = |part: &str| (part.to_owned(), leptos::html::wbr());
+    plain(text)
+        .split_inclusive(['.', '/', '_'])
+        .map(part)
+        .collect::<Vec<_>>()
 }

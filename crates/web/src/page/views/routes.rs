@@ -5,9 +5,9 @@ use plansift_core::report::{Cause, RouteChange};
 
 use super::parts::{block_link, pager, plain};
 use super::picture::Picture;
-use super::trace::Tracer;
+use super::trace::{self, Tracer};
 use crate::page::app::use_app;
-use crate::page::keys::focus;
+
 use plansift_view::protocol::{Action, Paged};
 
 const SHOWN_CAUSES: usize = 3;
@@ -18,7 +18,24 @@ pub fn Routes() -> impl IntoView {
     let changes = app.part(|screen| screen.traffic.changes.clone());
     let has_plan = app.part(|screen| !screen.is_saved());
     let headline = app.part(|screen| screen.head.as_ref()?.routes.clone());
-    let url = RwSignal::new(String::new());
+    let hidden = app.part(|screen| screen.traffic.hidden_changes);
+    let summary = move || {
+        let (shown, hidden) = (changes.with(|changes| changes.total), hidden.get());
+        let by_search = match (shown, hidden) {
+            (_, 0) => None,
+            (0, _) => Some("The search leaves no changed route.".to_owned()),
+            _ => Some(format!(
+                "The search leaves {shown} of {} changed routes.",
+                shown + hidden
+            )),
+        };
+        view! {
+            {(shown + hidden == 0).then_some("No request changes its way. ")}
+            {headline.get()}
+            ". "
+            <strong>{by_search}</strong>
+        }
+    };
     let table = move || {
         let Paged {
             items,
@@ -27,12 +44,10 @@ pub fn Routes() -> impl IntoView {
             pages,
         } = changes.get();
         if items.is_empty() {
-            return view! { <p class="empty card">"No request changes its way. " {headline} "."</p> }.into_any();
+            return None;
         }
-        let rows = items
-            .into_iter()
-            .map(|row| route(row, has_plan.get().then_some(url)));
-        view! {
+        let rows = items.into_iter().map(|row| route(row, has_plan.get()));
+        Some(view! {
             <table class="routes card">
                 <thead>
                     <tr>
@@ -43,29 +58,22 @@ pub fn Routes() -> impl IntoView {
                 </thead>
                 <tbody>{rows.collect_view()}</tbody>
             </table>
-            {pager(page, pages, format!("{total} routes"), Action::RoutePage)}
-        }
-        .into_any()
+            {pager(page, pages, format!("{total} changed routes"), Action::RoutePage)}
+        })
     };
     view! {
+        <p class="route-counts">{summary}</p>
         {table}
-        <Tracer url has_plan />
+        <Tracer has_plan />
         <Picture />
     }
 }
 
-fn route(row: RouteChange, url: Option<RwSignal<String>>) -> impl IntoView {
-    let status = row.fate.status();
-    let trace = row.example.zip(url).map(|(example, url)| {
-        let trace = move |_| {
-            url.set(example.clone());
-            focus("#trace");
-            if let Some(input) = document().get_element_by_id("trace") {
-                input.scroll_into_view_with_bool(false);
-            }
-        };
+fn route(row: RouteChange, can_trace: bool) -> impl IntoView {
+    let (app, status) = (use_app(), row.fate.status());
+    let trace = row.example.filter(|_| can_trace).map(|example| {
         view! {
-            <button class="link" on:click=trace>
+            <button class="link" on:click=move |_| trace::start(app, example.clone())>
                 "Trace"
             </button>
         }
@@ -77,28 +85,6 @@ fn route(row: RouteChange, url: Option<RwSignal<String>>) -> impl IntoView {
         .iter()
         .chain(&row.caveat)
         .map(|remark| view! { <p class="muted">{plain(remark)}</p> });
-    let cause = |Cause { block, change, .. }: Cause| {
-        let (kind, name) = if block.name.is_empty() {
-            ("", &block.block_type)
-        } else {
-            (&*block.block_type, &block.name)
-        };
-        view! { <p>{plain(kind)} " " {block_link(block.clone(), name)} " " {plain(&change)}</p> }
-    };
-    let mut causes = row.causes;
-    let more = causes.split_off(if causes.len() > SHOWN_CAUSES + 1 {
-        SHOWN_CAUSES
-    } else {
-        causes.len()
-    });
-    let more = (!more.is_empty()).then(|| {
-        view! {
-            <details>
-                <summary>{format!("{} more", more.len())}</summary>
-                {more.into_iter().map(cause).collect_view()}
-            </details>
-        }
-    });
     view! {
         <tr data-fate=row.fate.label()>
             <td>
@@ -113,7 +99,29 @@ fn route(row: RouteChange, url: Option<RwSignal<String>>) -> impl IntoView {
                 </p>
             </td>
             <td>{before} <strong>{plain(&row.after)}</strong> {remarks.collect_view()}</td>
-            <td class="causes">{causes.into_iter().map(cause).collect_view()} {more}</td>
+            <td class="causes">{causes(row.causes)}</td>
         </tr>
     }
+}
+
+/// The first few, with the rest folded.
+pub fn causes(mut causes: Vec<Cause>) -> AnyView {
+    let cause = |Cause { block, change, .. }: Cause| {
+        let (kind, name) = if block.name.is_empty() {
+            ("", &block.block_type)
+        } else {
+            (&*block.block_type, &block.name)
+        };
+        view! { <p>{plain(kind)} " " {block_link(block.clone(), name)} " " {plain(&change)}</p> }
+    };
+    let more = (causes.len() > SHOWN_CAUSES + 1).then(|| {
+        let more = causes.split_off(SHOWN_CAUSES);
+        view! {
+            <details>
+                <summary>{format!("{} more", more.len())}</summary>
+                {more.into_iter().map(cause).collect_view()}
+            </details>
+        }
+    });
+    (causes.into_iter().map(cause).collect_view(), more).into_any()
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::parts::{self, prose};
 use super::{dialogs, resource, sidebar, top_bar, welcome, what_if_mark};
 use crate::page::app::{App, use_app};
-use crate::page::{files, history, keys, ticks};
+use crate::page::{clicks, files, history, keys, ticks};
 use plansift_view::protocol::Screen;
 
 pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
@@ -14,6 +14,7 @@ pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
     provide_context(app);
     let is_dragging = files::listen(app);
     keys::listen(app);
+    clicks::listen();
     history::follow(app);
     ticks::keep(app);
     let has_review = app.part(|screen| screen.overview.is_some());
@@ -58,7 +59,6 @@ pub fn Review() -> impl IntoView {
         </div>
     }
 }
-
 
 #[component]
 fn Messages() -> impl IntoView {

@@ -77,7 +77,9 @@ fn NothingLeft() -> impl IntoView {
         app.send(Action::ClearFilters);
         app.send(Action::Search(String::new()));
     };
-    move || cause.get().map(|cause| view! {
+    move || {
+        cause.get().map(|cause| view! {
         <p class="empty">{cause} " " <button class="link" on:click=show_all>"Show all"</button></p>
     })
+    }
 }

@@ -13,10 +13,19 @@ pub fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
     let app = use_app();
     let source = app.part(|screen| {
         let overview = screen.overview.as_ref()?;
-        let kind = if overview.is_saved { "Saved report of " } else { "" };
+        let kind = if overview.is_saved {
+            "Saved report of "
+        } else {
+            ""
+        };
         Some(format!("{kind}{} · ", plain(&overview.source)))
     });
-    let source = move || source.get().filter(|_| shows_review.get()).unwrap_or("Your plan ".to_owned());
+    let source = move || {
+        source
+            .get()
+            .filter(|_| shows_review.get())
+            .unwrap_or("Your plan ".to_owned())
+    };
     view! {
         <span class="source" title=move || source() + "never leaves this browser">{source} "never leaves this browser"</span>
         <div class="actions">

@@ -1,24 +1,53 @@
 //! One URL's way, before and after.
 
+use leptos::html::Input;
 use leptos::prelude::*;
 use plansift_core::report::{Hop, Status, Trace, Way};
 
 use super::parts::{block_link, plain};
-use crate::page::app::use_app;
+use super::routes::causes;
+use crate::page::app::{App, use_app};
+use crate::page::keys::focus;
 use plansift_view::protocol::Action;
 
+/// Traces that URL, and takes the reader to it.
+pub fn start(app: App, url: String) {
+    app.send(Action::Trace(url));
+    focus("#trace");
+    if let Some(input) = document().get_element_by_id("trace") {
+        input.scroll_into_view_with_bool(false);
+    }
+}
+
 #[component]
-pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
+pub fn Tracer(has_plan: Memo<bool>) -> impl IntoView {
     let app = use_app();
     let (traces, problem) = (
         app.part(|screen| screen.traffic.traces.clone()),
         app.part(|screen| screen.traffic.trace_problem.clone()),
     );
-    let selected = app.part(|screen| screen.head.as_ref().map(|head| head.index));
+    let (url, input) = (
+        app.part(|screen| screen.traffic.url.clone()),
+        NodeRef::<Input>::new(),
+    );
+    // The worker's echo of what was typed may lag, and must not replace what has been typed since.
+    let unanswered = StoredValue::new(Vec::<String>::new());
     Effect::new(move || {
-        selected.get();
-        app.send(Action::Trace(url.get()));
+        let (url, Some(input)) = (url.get(), input.get()) else {
+            return;
+        };
+        unanswered.update_value(|typed| match typed.iter().position(|it| *it == url) {
+            Some(position) => _ = typed.drain(..=position),
+            None => {
+                typed.clear();
+                input.set_value(&url);
+            }
+        });
     });
+    let type_url = move |url: String| {
+        unanswered.update_value(|typed| typed.push(url.clone()));
+        app.send(Action::Trace(url));
+    };
     let hint = move || {
         if has_plan.get() {
             "https://shop.example.com/cart"
@@ -38,7 +67,8 @@ pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
                     spellcheck="false"
                     placeholder=hint
                     disabled=move || !has_plan.get()
-                    bind:value=url
+                    node_ref=input
+                    on:input:target=move |event| type_url(event.target().value())
                 />
             </label>
             <div aria-live="polite">
@@ -49,29 +79,51 @@ pub fn Tracer(url: RwSignal<String>, has_plan: Memo<bool>) -> impl IntoView {
     }
 }
 
-fn trace(trace: Trace) -> impl IntoView {
+fn trace(trace: Trace) -> AnyView {
     let status = trace.fate.map_or(Status::Unchanged, |fate| fate.status());
+    let is_served = trace.is_served();
+    let class = format!("chip {}", if is_served { status.name() } else { "warning" });
+    let frontend = (trace.frontend != "any")
+        .then(|| format!(" through the {} frontend", plain(&trace.frontend)));
+    let verdict = view! {
+        <p>
+            <span class=class>{trace.verdict()}</span>
+            " "
+            <code>{plain(&trace.url)}</code>
+            <span class="muted">{frontend}</span>
+        </p>
+    };
+    if !is_served {
+        return view! {
+            <div class="trace">
+                {verdict}
+                <p class="muted">"No listener of this gateway takes that host on that port."</p>
+            </div>
+        }
+        .into_any();
+    }
+    let differences = trace
+        .differences
+        .iter()
+        .map(|it| view! { <p>{plain(it)}</p> })
+        .collect_view();
+    let because = (!trace.causes.is_empty()).then(|| {
+        view! {
+            <div class="because">
+                <strong>"Because"</strong>
+                <div>{differences} <div class="causes">{causes(trace.causes)}</div></div>
+            </div>
+        }
+    });
     view! {
         <div class="trace">
-            <p>
-                <span class=format!("chip {}", status.name())>{trace.verdict()}</span>
-                " "
-                <code>{plain(&trace.url)}</code>
-                <span class="muted">
-                    {format!(
-                        " through {} frontend",
-                        if trace.frontend == "any" {
-                            "any".to_owned()
-                        } else {
-                            format!("the {}", plain(&trace.frontend))
-                        },
-                    )}
-                </span>
-            </p>
+            {verdict}
+            {because}
             {way("Before", trace.before)}
             {way("After", trace.after)}
         </div>
     }
+    .into_any()
 }
 
 fn way(title: &'static str, way: Way) -> impl IntoView {

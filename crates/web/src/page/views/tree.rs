@@ -16,7 +16,10 @@ pub fn Tree() -> impl IntoView {
         app.part(|screen| screen.rows.total),
     );
     let shown = app.part(|screen| screen.rows.first..screen.rows.first + screen.rows.items.len());
-    let (cursor, jump) = (app.part(|screen| screen.cursor), app.part(|screen| screen.jump));
+    let (cursor, jump) = (
+        app.part(|screen| screen.cursor),
+        app.part(|screen| screen.jump),
+    );
     let is_drift = app.part(|screen| screen.options.tab == Tab::Drift);
     let viewport = Viewport::new(total, shown, Action::RowsInView);
     let rows = viewport.visible_first(rows);
@@ -135,8 +138,10 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
         event.stop_propagation();
         app.send(Action::ShowDetail(Some(index)));
     };
-    let whole = row.is_text.then(|| view! {
-        <button class="link whole" tabindex="-1" on:click=show_in_full>"Open whole"</button>
+    let whole = row.is_text.then(|| {
+        view! {
+            <button class="link whole" tabindex="-1" on:click=show_in_full>"Open whole"</button>
+        }
     });
     // A drag that selects text is no click.
     let activate = move |_| {

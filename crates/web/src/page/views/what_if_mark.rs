@@ -11,7 +11,11 @@ pub fn WhatIfMark(pick: Callback<()>) -> impl IntoView {
     let app = use_app();
     let what_if = app.part(|screen| screen.overview.as_ref()?.what_if.clone());
     let is_saved = app.part(|screen| screen.is_saved());
-    let mark = move |WhatIf { count, index, address }| {
+    let mark = move |WhatIf {
+                         count,
+                         index,
+                         address,
+                     }| {
         let show = move |_| {
             app.shows_list.set(false);
             app.send(Action::Select(index));
