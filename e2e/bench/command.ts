@@ -42,8 +42,11 @@ export function benchCommand(): void {
     const both = sideBySide(plansift(`scale-200-${form}`), plansift("scale-200"));
     reportRatio(`Command: \`scale-200\` from ${form}, against its JSON`, both.time, 2, "ms");
   }
-  const logs: (typeof TENFOLD)[number] = ["printed plans in one log", "log-10", "log-1"];
-  for (const [what, large, small] of [...TENFOLD, logs]) {
+  const forms: typeof TENFOLD = [
+    ["printed plans in one log", "log-10", "log-1"],
+    ["gateways in a binary plan", "binary-10", "binary-1"],
+  ];
+  for (const [what, large, small] of [...TENFOLD, ...forms]) {
     const scaled = sideBySide(plansift(large), plansift(small));
     reportRatio(`Command: ten times the ${what}, time`, scaled.time, 12, "ms");
     reportRatio(`Command: ten times the ${what}, memory`, scaled.memory, 12, "MB");

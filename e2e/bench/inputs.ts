@@ -1,5 +1,6 @@
 /** Large plans, built from the fixtures. */
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fixture, root } from "../site.ts";
 
@@ -14,6 +15,7 @@ interface Plan extends Json {
 }
 
 const MEGABYTE = 1_000_000;
+const FOLDER = join(root, "target", "bench");
 
 function planOf(name: string): Plan {
   return JSON.parse(fixture(`${name}/plan.json`).toString()) as Plan;
@@ -100,7 +102,23 @@ function longLog(times: number): string {
   return fixture("forms/scale-200/plan.log").toString().repeat(times);
 }
 
+/** The 200-site gateway's binary plan, with that many gateways. Protobuf messages merge when they are joined. */
+function longBinary(gateways: number): Buffer {
+  const folder = mkdtempSync(join(FOLDER, "binary-"));
+  const [zip, parts] = [join(folder, "plan.zip"), join(folder, "parts")];
+  writeFileSync(zip, fixture("forms/scale-200/tfplan"));
+  execFileSync("python3", ["-m", "zipfile", "-e", zip, parts]);
+  const message = readFileSync(join(parts, "tfplan"), "latin1");
+  // The new name is as long as the old, so every length in the message stays right.
+  const copy = (number: number): string => message.replaceAll("gateway.main", `gateway.g${String(number).padStart(3, "0")}`);
+  writeFileSync(join(parts, "tfplan"), Array.from({ length: gateways }, (_, number) => copy(number)).join(""), "latin1");
+  execFileSync("python3", ["-m", "zipfile", "-c", zip, "."], { cwd: parts });
+  return readFileSync(zip);
+}
+
 const BUILDERS = {
+  "binary-1": () => longBinary(1),
+  "binary-10": () => longBinary(10),
   "scale-200": () => fixture("scale-200/plan.json"),
   "scale-200-binary": () => fixture("forms/scale-200/tfplan"),
   "scale-200-text": () => fixture("forms/scale-200/plan.log"),
@@ -126,9 +144,8 @@ export const TENFOLD: [string, InputName, InputName][] = [
 
 /** The input's path. It is built on first use. */
 export function input(name: InputName): string {
-  const folder = join(root, "target", "bench");
-  const path = join(folder, `${name}.json`);
-  mkdirSync(folder, { recursive: true });
+  const path = join(FOLDER, `${name}.json`);
+  mkdirSync(FOLDER, { recursive: true });
   if (!existsSync(path)) writeFileSync(path, BUILDERS[name]());
   return path;
 }

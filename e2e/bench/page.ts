@@ -39,12 +39,18 @@ const HELPERS = `
     const act = () => editor.dispatchEvent(new Event("input", { bubbles: true }));
     return timed(act, () => document.querySelector(".result pre")?.textContent.includes(list));
   }
+  function search(text) {
+    const box = Object.assign(document.querySelector("[type=search]"), { value: text });
+    const list = () => document.querySelector("nav").textContent;
+    const earlier = list();
+    return timed(() => box.dispatchEvent(new Event("input", { bubbles: true })), () => list() !== earlier);
+  }
   const longTasks = [];
   new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });`;
 
 async function freshPage(browser: Browser, url: string, path: string): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript(`${HELPERS}; Object.assign(window, { drop, parse, whatIf, longTasks });`);
+  await page.addInitScript(`${HELPERS}; Object.assign(window, { drop, parse, search, whatIf, longTasks });`);
   await page.goto(url, { waitUntil: "networkidle" });
   await page.evaluate(`document.body.append(Object.assign(document.createElement("input"), { id: "bench", type: "file" }))`);
   await page.locator("#bench").setInputFiles(path);
@@ -95,6 +101,15 @@ async function use(page: Page): Promise<{ whatIf: number; longTasks: number[] }>
   return { whatIf: median(whatIfs), longTasks: await page.evaluate<number[]>("longTasks.filter((ms) => ms > 50)") };
 }
 
+/** Each query has other results than the one before it. */
+async function searchTimes(page: Page): Promise<number[]> {
+  const times: number[] = [];
+  for (const query of ["port = 443", "rg-4711", "true", "no such text", "update", "unit[12]", "example"]) {
+    times.push(await page.evaluate<number>(`search("${query}")`));
+  }
+  return times;
+}
+
 async function benchInput(browser: Browser, url: string, name: InputName, title: string, goal: number): Promise<void> {
   const path = input(name);
   const bytes = statSync(path).size;
@@ -109,6 +124,10 @@ async function benchInput(browser: Browser, url: string, name: InputName, title:
   if (name === "gateways") reportRatio("… its memory, against the file", [[await workerMegabytes(page, path), bytes / 1e6]], 4, "MB");
   report("… main-thread tasks over 50 ms while in use", longTasks.length, 0, "tasks", longTasks.map((ms) => `${ms} ms`).join(", "));
   report("… from typing a rule to the painted what-if", whatIf, 150, "ms");
+  if (name === "monorepo-5000") {
+    const times = await searchTimes(page);
+    report("… from typing a search to the painted list", median(times), 100, "ms", `slowest ${Math.max(...times).toFixed(0)} ms`);
+  }
   await page.close();
 }
 

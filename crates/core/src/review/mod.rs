@@ -1,5 +1,6 @@
 //! The front door: open plans, and what can be asked of them.
 
+mod earlier;
 mod input;
 mod plans;
 mod search;
@@ -14,7 +15,7 @@ pub use input::Input;
 use crate::analyses::{self, Facts, Request};
 use crate::diff::Detail;
 use crate::model::Error;
-use crate::report::{Action, Entry, Node, Report, Resource, Since, Summary, Trace, build, whole};
+use crate::report::{Entry, Node, Report, Resource, Summary, Trace, build, whole};
 use plans::{Plans, no_such};
 use settings::Settings;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -299,36 +300,6 @@ impl Review {
         Ok(())
     }
 
-    /// The numbers of the resources whose address, action, names or unmasked values hold the text, in any letter case.
-    pub fn search(&self, text: &str) -> Vec<usize> {
-        while self.prepare_search() {}
-        let (query, index) = (search::Query::new(text), self.search_index.borrow());
-        let entries = self.summary().entries.iter().enumerate();
-        let found = entries.filter(|(number, entry)| query.finds(entry, index.rows(*number)));
-        found.map(|(number, _)| number).collect()
-    }
-
-    /// Does a little of what the first search would have to do, and says whether there is more.
-    #[doc(hidden)]
-    pub fn prepare_search(&self) -> bool {
-        let mut index = self.search_index.borrow_mut();
-        let next = index.len();
-        match &self.source {
-            Source::Saved(report) => match report.all().nth(next) {
-                Some(resource) => index.push(&resource.diff, &resource.drift),
-                None => return false,
-            },
-            Source::Plans(plans) if next == plans.len() => return false,
-            Source::Plans(plans) => {
-                let trees = plans
-                    .as_saved(next, |subject| analyses::trees(&subject))
-                    .unwrap_or_default();
-                index.push(&build::nodes(trees.diff), &build::nodes(trees.drift));
-            }
-        }
-        true
-    }
-
     /// A URL's way through one gateway, or through every gateway. Without a scheme, both
     /// https and http are traced.
     pub fn trace(&self, gateway: Option<usize>, url: &str) -> Result<Vec<Trace>, Error> {
@@ -348,71 +319,10 @@ impl Review {
         Ok(traces)
     }
 
-    /// Marks each change as new, different or the same, here and in every export. The marks
-    /// are those of the plans as they were saved, whatever list is being tried.
-    pub fn compare_with(&mut self, earlier: &Self) {
-        let mut comparison = since::compare(&self.changes(), &earlier.changes());
-        if let Source::Plans(plans) = &self.source {
-            // A key in the earlier plan may be a copy of a secret that only this one marks.
-            for address in &mut comparison.gone {
-                *address = plans.secrets.safe_address(address);
-            }
-        }
-        if let Source::Saved(report) = &mut self.source {
-            let all = report.resources.iter_mut().chain(&mut report.outputs);
-            for (index, resource) in all.enumerate() {
-                resource.since = comparison.marks.get(&index).copied();
-            }
-            report.gone = Some(comparison.gone.clone());
-        }
-        self.comparison = Some(comparison);
-        self.summary.take();
-    }
-
-    /// The numbers, in the earlier review and in this one, of each change that is the same.
-    #[doc(hidden)]
-    pub fn same_as_earlier(&self) -> &[(usize, usize)] {
-        self.comparison.as_ref().map_or(&[], |it| &it.same)
-    }
-
-    /// Opens other plans with this review's schemas and settings, so that they can be compared with it.
-    pub fn open_alike(&self, inputs: Vec<Input>) -> Result<Self, Error> {
-        let mut all = Input::merged(inputs);
-        if let Source::Plans(plans) = &self.source {
-            all.schemas.extend(plans.schemas.supplied().iter().cloned());
-        }
-        all.settings = Some(self.settings.clone());
-        Self::open(vec![all])
-    }
-
     /// The words of the gate that the settings ask for.
     #[doc(hidden)]
     pub fn fail_on(&self) -> &[String] {
         &self.settings.fail_on
-    }
-
-    fn changes(&self) -> since::Changes<'_> {
-        match &self.source {
-            Source::Saved(report) => {
-                let all = report.all().enumerate();
-                let changed = all.filter(|(_, it)| it.action != Action::NoOp);
-                let changed = changed.map(|(index, resource)| since::Changed {
-                    index,
-                    resource: resource.clone(),
-                    digest: None,
-                });
-                since::Changes {
-                    plans: report.plans.iter().map(|plan| &*plan.name).collect(),
-                    changed: changed.collect(),
-                }
-            }
-            Source::Plans(plans) => since::Changes {
-                plans: plans.contexts().map(|it| &*it.plan.name).collect(),
-                changed: (0..plans.len())
-                    .filter_map(|index| plans.changed(index))
-                    .collect(),
-            },
-        }
     }
 
     /// Adds what the whole plan, the settings and an earlier plan say of the resource.
@@ -422,14 +332,6 @@ impl Review {
             .accept(&resource.address, &mut resource.findings);
         resource.since = self.mark(index);
         resource
-    }
-
-    fn mark(&self, index: usize) -> Option<Since> {
-        self.comparison.as_ref()?.marks.get(&index).copied()
-    }
-
-    fn gone(&self) -> Option<Vec<String>> {
-        Some(self.comparison.as_ref()?.gone.clone())
     }
 
     /// The whole review, masked, to be saved or printed.

@@ -3,10 +3,44 @@
 use foldhash::HashSet;
 use memchr::memmem::Finder;
 
-use crate::report::{Entry, Node, rows};
+use super::{Review, Source};
+use crate::analyses;
+use crate::report::{Entry, Node, build, rows};
 
 /// A shorter word is part of too many actions.
 const SHORTEST_ACTION: usize = 4;
+
+impl Review {
+    /// The numbers of the resources whose address, action, names or unmasked values hold the text, in any letter case.
+    pub fn search(&self, text: &str) -> Vec<usize> {
+        while self.prepare_search() {}
+        let (query, index) = (Query::new(text), self.search_index.borrow());
+        let entries = self.summary().entries.iter().enumerate();
+        let found = entries.filter(|(number, entry)| query.finds(entry, index.rows(*number)));
+        found.map(|(number, _)| number).collect()
+    }
+
+    /// Does a little of what the first search would have to do, and says whether there is more.
+    #[doc(hidden)]
+    pub fn prepare_search(&self) -> bool {
+        let mut index = self.search_index.borrow_mut();
+        let next = index.len();
+        match &self.source {
+            Source::Saved(report) => match report.all().nth(next) {
+                Some(resource) => index.push(&resource.diff, &resource.drift),
+                None => return false,
+            },
+            Source::Plans(plans) if next == plans.len() => return false,
+            Source::Plans(plans) => {
+                let trees = plans
+                    .as_saved(next, |subject| analyses::trees(&subject))
+                    .unwrap_or_default();
+                index.push(&build::nodes(trees.diff), &build::nodes(trees.drift));
+            }
+        }
+        true
+    }
+}
 
 /// The rows of each resource so far, as one text.
 #[derive(Default)]
@@ -39,7 +73,7 @@ fn gather(nodes: &[Node], distinct: &mut HashSet<String>) {
     }
 }
 
-pub(super) struct Query {
+struct Query {
     text: String,
     finders: Vec<Finder<'static>>,
 }
