@@ -16,8 +16,7 @@ pub(crate) enum Step {
 impl Step {
     /// A key as an HCL string, in which nothing reads as a template.
     pub fn quoted(key: &str) -> String {
-        let literal = key.replace("${", "$${").replace("%{", "%%{");
-        hcl_edit::expr::Expression::from(literal).to_string()
+        hcl_edit::expr::Expression::from(key).to_string()
     }
 
     pub fn name(&self) -> Option<&str> {

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::overview::{Overview, Topic, has_overview};
 use super::{
-    Action, Cause, Finding, Report, Resource, Routes, Severity, Status, Summary, Trace, lines,
-    printable,
+    Action, Cause, Finding, Report, Resource, RouteChange, Routes, Severity, Status, Summary,
+    Trace, lines, printable,
 };
 
 const BOLD: &str = "1";
@@ -269,15 +269,19 @@ impl Terminal {
 
     fn routes(&mut self, routes: &Routes) {
         self.heading(&format!("Routes: {}", routes.verdict()));
-        for row in &routes.changes {
-            let status = row.fate.status();
-            self.line(
-                1,
-                &[(
-                    colour(status),
-                    &format!("{} {}  {}", status.sign(), row.request, row.fate.label()),
-                )],
-            );
+        // The paths of one site mostly share a fate, which is then explained once.
+        let are_alike = |one: &RouteChange, other: &RouteChange| {
+            one.way() == other.way()
+                && (&one.differences, &one.caveat, &one.causes)
+                    == (&other.differences, &other.caveat, &other.causes)
+        };
+        for rows in routes.changes.chunk_by(are_alike) {
+            for row in rows {
+                let status = row.fate.status();
+                let request = format!("{} {}  {}", status.sign(), row.request, row.fate.label());
+                self.line(1, &[(colour(status), &request)]);
+            }
+            let row = &rows[0];
             self.line(3, &[("", &row.way())]);
             self.reasons(3, row.differences.iter().chain(&row.caveat), &row.causes);
         }

@@ -156,7 +156,8 @@ fn brackets_on_an_object_are_shown_to_ignore_all_of_it() {
         let object = |name| json!({"input": {"name": name, "other": name, "size": size}});
         let mut review = open(&update("terraform_data", &object("a"), &object("b")));
         let left = left_by(&mut review, 0, list);
-        let caveat = review.resource(0).unwrap().findings.pop();
+        let mut findings = review.resource(0).unwrap().findings.into_iter();
+        let caveat = findings.find(|finding| finding.code == "ignore-caveat");
         (left.concat(), caveat.map(|it| (it.severity, it.cure)))
     };
     let use_a_dot = Some((Severity::Warning, "Write `input.name`.".to_owned()));

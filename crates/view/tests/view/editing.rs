@@ -124,12 +124,12 @@ fn the_editor_starts_from_the_one_file_that_matches_or_from_the_chosen_one() {
         Files::NoneMatches
     );
     assert_eq!(
-        drop_file(&mut page, "prod/main.tf", "it", "[location]"),
+        drop_file(&mut page, "prod/main.tf", "it", "[tags]"),
         Files::One("prod/main.tf".into())
     );
-    assert_eq!(page.screen().editor.text, "[location]");
+    assert_eq!(page.screen().editor.text, "[tags]");
     assert_eq!(
-        page.act(Action::TypeRules("[location".into())).editor.block,
+        page.act(Action::TypeRules("[tags".into())).editor.block,
         None
     );
     page.act(Action::ResetRules);
@@ -139,11 +139,11 @@ fn the_editor_starts_from_the_one_file_that_matches_or_from_the_chosen_one() {
         chosen: chosen.map(str::to_owned),
     };
     assert_eq!(
-        drop_file(&mut page, "test/main.tf", "it", "[name]"),
+        drop_file(&mut page, "test/main.tf", "it", "all"),
         choice(None)
     );
     assert_eq!(page.screen().editor.text, "");
-    for (file, list) in [("test/main.tf", "[name]"), ("prod/main.tf", "[location]")] {
+    for (file, list) in [("test/main.tf", "all"), ("prod/main.tf", "[tags]")] {
         let editor = page.act(Action::ChooseFile(file.into())).editor;
         assert_eq!((editor.files, &*editor.text), (choice(Some(file)), list));
     }

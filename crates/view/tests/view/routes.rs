@@ -30,16 +30,16 @@ fn ways(chain: &Chain) -> Vec<String> {
 fn routes_that_a_search_leaves_out_are_counted() {
     let mut page = on_routes(fixture("change-listener"));
     for (query, shown) in [
-        ("", 2),
-        ("goes offline", 1),
-        ("/api/admin", 0),
+        ("", 10),
+        ("goes offline", 5),
+        ("/api/admin", 2),
         ("westeurope", 0),
-        ("gateway.main", 2),
+        ("gateway.main", 10),
     ] {
         let traffic = searched(&mut page, query);
         assert_eq!(
             (traffic.changes.total, traffic.hidden_changes),
-            (shown, 2 - shown),
+            (shown, 10 - shown),
             "{query}"
         );
         assert_eq!(
@@ -61,8 +61,21 @@ fn the_picture_keeps_only_the_chains_through_what_is_found() {
                 .flat_map(ways),
         )
     };
-    assert_eq!(found("/api/admin"), ["?"]);
-    assert_eq!(found("https://portal"), ["?"]);
+    assert_eq!(
+        found("/api/admin"),
+        [
+            "https://media.example.com > rule-media > [/api/admin/*] > settings-media > pool-media",
+            "https://portal.example.com > rule-portal > [/api/admin/*] > settings-portal > pool-portal"
+        ]
+    );
+    // A listener that is found keeps its three path rules and its default.
+    let portal = found("https://portal");
+    assert_eq!(portal.len(), 4, "{portal:?}");
+    assert!(
+        portal
+            .iter()
+            .all(|way| way.starts_with("[https://portal.example.com]"))
+    );
 }
 
 #[test]
