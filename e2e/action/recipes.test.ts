@@ -37,7 +37,7 @@ void test("Azure Pipelines gets the summary and the report though the gate trips
   const { status, stdout, read } = run(context, step.bash);
   assert.equal(status, 3);
   assert.match(stdout, /^##vso\[task.uploadsummary\].*review.md$/m);
-  assert.match(read("review.md"), /Data loss/i);
+  assert.match(read("review.md"), /What it holds is lost/);
   assert.match(read(publish.publish), /^<!doctype html>/i);
 });
 
@@ -45,7 +45,7 @@ void test("GitLab gets the comment though the gate trips", (context) => {
   const { plan } = parse(recipe("GitLab")) as { plan: { script: string } };
   const { status, read } = run(context, plan.script);
   assert.equal(status, 3);
-  assert.match(read("comment"), /Data loss/i);
+  assert.match(read("comment"), /What it holds is lost/);
 });
 
 void test("Atlantis gets the review as the output of its steps", (context) => {
@@ -53,13 +53,13 @@ void test("Atlantis gets the review as the output of its steps", (context) => {
   const script = workflows.default.plan.steps.flatMap((step) => step.run ?? []).join("\n");
   const { status, stdout } = run(context, script, { PLANFILE: "default.tfplan" });
   assert.equal(status, 0);
-  assert.match(stdout, /Data loss/i);
+  assert.match(stdout, /What it holds is lost/);
 });
 
 for (const title of ["Terragrunt", "HCP Terraform"]) {
   void test(`${title} leaves a comment's text, and trips the gate`, (context) => {
     const { status, read } = run(context, recipe(title));
     assert.equal(status, 3);
-    assert.match(read("review.md"), /Data loss/i);
+    assert.match(read("review.md"), /What it holds is lost/);
   });
 }

@@ -3,8 +3,7 @@ import { expect, fixture, planOf, test } from "./plansift.ts";
 
 test("a saved report opens with its trees, findings and routes", async ({ app, page }) => {
   await app.open("agic-no-ignore");
-  await app.drop({ "report.json": await app.saveReport() });
-  await expect(page.locator(".source")).toContainText("Saved report");
+  await app.reopen(await app.saveReport());
   await expect(app.finding("agic-wipe")).toBeVisible();
   await expect(app.row("placeholder-pool")).toHaveAttribute("data-status", "added");
   await expect(app.button("As Terraform prints it")).toBeDisabled();
@@ -12,7 +11,7 @@ test("a saved report opens with its trees, findings and routes", async ({ app, p
   await expect(page.locator(".routes tbody tr")).toHaveCount(6);
   await expect(page.getByPlaceholder("Needs the plan")).toBeDisabled();
   await app.tab("Ignore changes");
-  await expect(page.getByText("Trying a list needs the plan")).toBeVisible();
+  await expect(page.getByText("Open the plan itself for this")).toBeVisible();
 });
 
 test("the version 1 report opens", async ({ app, page }) => {

@@ -11,13 +11,13 @@ async function scrollTo(page: Page, top: number) {
 test("Back after a search returns to the row and the scroll position, and Forward to the query", async ({ app, page }) => {
   await app.open("add-site");
   for (const key of "nnn") await page.keyboard.press(key);
-  await expect(app.cursor).toHaveAttribute("data-name", "listener-docs-http");
+  await expect(app.cursor).toHaveAttribute("data-name", "http-docs");
   await scrollTo(page, 400);
   await app.search.pressSequentially("probe-api");
   await expect(page.locator(".filter")).toContainText("probe-api");
   await page.goBack();
   await expect(app.search).toHaveValue("");
-  await expect(app.cursor).toHaveAttribute("data-name", "listener-docs-http");
+  await expect(app.cursor).toHaveAttribute("data-name", "http-docs");
   await expect.poll(() => scrolled(page)).toBe(400);
   await page.goForward();
   await expect(app.search).toHaveValue("probe-api");
@@ -102,7 +102,7 @@ for (const width of [1440, 390]) {
     await expect(mark).toHaveCount(0);
     await expect(app.headline).toHaveText("8 real changes, 30 spurious recreations");
 
-    await app.open("report", report);
+    await app.reopen(report);
     await expect(mark).toBeInViewport({ ratio: 1 });
     const chooser = page.waitForEvent("filechooser");
     await app.button("Open the plan…").click();

@@ -67,6 +67,11 @@ export class Plansift {
     await expect(this.page.locator(".source")).toContainText(`${name}.json`);
   }
 
+  async reopen(report: string) {
+    await this.drop({ "report.json": report });
+    await expect(this.page.locator(".source")).toContainText("Saved report");
+  }
+
   async copy(button: string) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.button(button).click();

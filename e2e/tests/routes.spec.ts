@@ -3,8 +3,11 @@ import { expect, test } from "./plansift.ts";
 
 test("the table names the requests, and leads to their causes", async ({ app, page }) => {
   await app.open("change-listener");
-  await app.button(/^1 route goes offline, 1 route is new/).click();
-  await expect(page.locator(".routes tbody tr")).toHaveText([/goes offline.*→ no listener/, /new.*no listener →/]);
+  await app.button(/^5 routes go offline, 5 routes are new/).click();
+  await expect(page.locator(".routes tbody tr")).toHaveText([
+    ...Array<RegExp>(5).fill(/portal.*goes offline.*→ no listener/),
+    ...Array<RegExp>(5).fill(/new.*no listener →/),
+  ]);
   await page.locator(".causes").getByRole("button").first().click();
   await expect(app.cursor).toHaveAttribute("data-status", "changed");
 });
@@ -13,7 +16,8 @@ test("the picture colours changes and folds the other sites, also with 200", asy
   await app.open("scale-200");
   await app.tab("Routes");
   await expect(page.locator(".sites > li")).toHaveCount(2);
-  await expect(page.locator(".stop.added")).toHaveCount(8);
+  // The new site's listener and rule, and a path, settings and a pool for each of its four lanes.
+  await expect(page.locator(".stop.added")).toHaveCount(2 + 4 * 3);
   await expect(page.locator(".stop.changed")).toHaveCount(1);
   await page.getByLabel("Show unchanged listeners").check();
   await expect(page.locator(".picture .pager")).toContainText("Page 1 of");
@@ -38,7 +42,7 @@ test("a URL is traced step by step, and follows the what-if", async ({ app, page
   await app.tab("Routes");
   await expect(page.getByText("No request changes its way")).toBeVisible();
   await page.getByLabel("Trace a request").fill("portal.example.com/api/admin/users");
-  await expect(page.locator(".trace .chip")).toHaveText(["unchanged", "unchanged"]);
+  await expect(page.locator(".trace .chip")).toHaveText(["unchanged", "not served, before or after"]);
 });
 
 test("a URL without a scheme is traced with both, and a host that nobody serves says so", async ({ app, page }) => {
@@ -60,11 +64,12 @@ test("a search that leaves no route says so, and the picture follows it", async 
   await app.open("change-listener");
   await app.tab("Routes");
   await app.search.fill("/api/admin");
-  await expect(page.locator(".route-counts")).toHaveText(/^1 route goes offline.*The search leaves no changed route/);
-  await expect(page.getByRole("tab", { name: "Routes" })).toHaveText("Routes 2");
+  await expect(page.locator(".route-counts")).toHaveText(/^5 routes go offline.*The search leaves 2 of 10 changed routes/);
+  await expect(page.getByRole("tab", { name: "Routes" })).toHaveText("Routes 10");
   await expect(page.locator(".stop.found")).toContainText("/api/admin/*");
   await expect(page.locator(".stop")).toHaveCount(5);
   await app.search.fill("westeurope");
+  await expect(page.locator(".route-counts")).toContainText("The search leaves no changed route");
   await expect(page.locator(".picture")).toContainText("The search leaves no listener");
   await expect(page.getByText("No request changes")).toHaveCount(0);
 });
@@ -76,7 +81,7 @@ test("the keyboard reaches each box of the picture, and goes to its block", asyn
   await page.keyboard.press("Tab");
   await expect(page.locator(".stop").first()).toBeFocused();
   await page.keyboard.press("Enter");
-  await expect(app.cursor).toHaveAttribute("data-name", /listener/);
+  await expect(app.cursor).toHaveAttribute("data-name", "https-portal");
 });
 
 for (const width of [1440, 1024, 390]) {

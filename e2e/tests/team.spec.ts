@@ -22,7 +22,7 @@ test("against an earlier plan the news lead, and what is the same keeps its tick
   await expect(progress).toHaveText("1 of 3 reviewed");
   await expect(page.getByLabel("Tick a_b.kept")).toBeChecked();
 
-  await app.open("report", await app.saveReport());
+  await app.reopen(await app.saveReport());
   await expect(page.locator(".news")).toContainText("a_b.left");
 });
 

@@ -185,6 +185,7 @@ impl List {
             .group
             .filter(|_| !self.is_narrowed() && !entry.could_hurt())
     }
+
     fn add(&mut self, members: &[usize], depth: usize, summary: &Summary) {
         let mut line_of_group = HashMap::default();
         for &index in members {

@@ -300,6 +300,13 @@ impl Session {
         }
         self.set(|options| (options.query, options.reveal) = (query, false));
         self.find_matches();
+        if let Some(selection) = self
+            .selection
+            .as_ref()
+            .filter(|_| self.options.query.is_empty())
+        {
+            self.list.include(selection.index(), self.review.summary());
+        }
         let is_listed = self
             .selection
             .as_ref()
@@ -369,7 +376,6 @@ impl Session {
             selection.draw(&mut screen, &self.options, !self.review.is_saved());
             screen.listed_at = self.list.position(selection.index());
             screen.listed_as = self.list.listed_as(selection.index());
-
             screen.editor = self.drafts.editor(selection, &self.review);
             let index = selection.index();
             screen.is_ticked = self.ticks.state(index);

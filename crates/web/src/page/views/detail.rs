@@ -26,11 +26,11 @@ pub fn in_full(
 ) -> AnyView {
     let app = use_app();
     let can_reveal = app.part(|screen| !screen.is_saved() && !screen.options.reveal);
-    let reveal = (is_masked && can_reveal.get_untracked()).then(|| view! {
-        <button on:click=move |_| app.send(Action::Reveal(true))>"Reveal what is masked"</button>
-    });
+    let reveal = (is_masked && can_reveal.get_untracked()).then(|| view! { <button on:click=move |_| app.send(Action::Reveal(true))>"Reveal what is masked"</button> });
     let ignore = rule.map(|rule| view! {
-        <button on:click=move |_| app.send(Action::IgnoreRow(None))>"Try ignoring " <code>{rule}</code></button>
+        <button on:click=move |_| {
+            app.send(Action::IgnoreRow(None))
+        }>"Try ignoring " <code>{rule}</code></button>
     });
     let whole = whole.map(|(name, text)| {
         view! {
@@ -71,7 +71,9 @@ fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb:
         ("After", "after")
     };
     let copy = to_copy.map(|text| view! {
-        <button on:click=move |_| app.copy(text.clone(), "Copied the value.")>{format!("{verb} {class}")}</button>
+        <button on:click=move |_| {
+            app.copy(text.clone(), "Copied the value.")
+        }>{format!("{verb} {class}")}</button>
     });
     let differs = value.iter().flatten().any(|span| span.differs);
     let overflows = RwSignal::new(false);
@@ -91,10 +93,15 @@ fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb:
     view! {
         <div class=class>
             <h3>{title}</h3>
-            <pre tabindex="0" node_ref=text>{value}</pre>
+            <pre tabindex="0" node_ref=text>
+                {value}
+            </pre>
             <p class="buttons">
                 {copy}
-                {move || (differs && overflows.get()).then(|| view! { <button on:click=next>"Next difference"</button> })}
+                {move || {
+                    (differs && overflows.get())
+                        .then(|| view! { <button on:click=next>"Next difference"</button> })
+                }}
             </p>
         </div>
     }

@@ -42,7 +42,11 @@ pub fn Filters() -> impl IntoView {
             <div class="arranging">
                 <details class="filters">
                     <summary>{title}</summary>
-                    <For each=move || choices.get() key=|it| (it.facet, it.values.clone()) children=facet />
+                    <For
+                        each=move || choices.get()
+                        key=|it| (it.facet, it.values.clone())
+                        children=facet
+                    />
                 </details>
                 <Switch label="By module" on=by_module set=Action::ByModule />
             </div>
@@ -58,7 +62,11 @@ fn facet(FacetChoices { facet, values, .. }: FacetChoices) -> impl IntoView {
     });
     let option = move |label: String, value: String| {
         let own = value.clone();
-        view! { <option value=value prop:selected=move || chosen.get() == own>{label}</option> }
+        view! {
+            <option value=value prop:selected=move || chosen.get() == own>
+                {label}
+            </option>
+        }
     };
     view! {
         <select

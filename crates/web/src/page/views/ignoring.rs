@@ -67,7 +67,9 @@ fn lifecycle(block: String, is_stale: Signal<bool>) -> AnyView {
     view! {
         <div class="snippet" class:stale=is_stale>
             <pre tabindex="0">{text}</pre>
-            <button disabled=is_stale on:click=copy>"Copy block"</button>
+            <button disabled=is_stale on:click=copy>
+                "Copy block"
+            </button>
         </div>
     }
     .into_any()
@@ -153,11 +155,21 @@ fn RulesInForce() -> impl IntoView {
         }
     };
     let advice = move |text: &'static str, label: &'static str| {
-        view! { {text} <button class="link" on:click=pick>{label}</button> "." }.into_any()
+        view! {
+            {text}
+            <button class="link" on:click=pick>
+                {label}
+            </button>
+            "."
+        }.into_any()
     };
     let sentence = move || {
         match files.get() {
-        Files::One(file) => view! { "The rules in force come from " <code>{plain(&file)}</code> "." }.into_any(),
+        Files::One(file) => view! {
+            "The rules in force come from "
+            <code>{plain(&file)}</code>
+            "."
+        }.into_any(),
         Files::NotGiven => advice(
             "A plan does not list the rules in force. To start from them, drop your .tf files or ",
             "choose their folder",
@@ -225,7 +237,11 @@ fn suggestion(suggestion: Suggestion, is_tried: bool, can_try: bool) -> impl Int
     let app = use_app();
     let shown = (!is_tried).then(|| {
         if can_try {
-            view! { <p><code>{plain(&suggestion.list)}</code></p> }.into_any()
+            view! {
+                <p>
+                    <code>{plain(&suggestion.list)}</code>
+                </p>
+            }.into_any()
         } else {
             lifecycle(suggestion.lifecycle, false.into())
         }
@@ -237,13 +253,18 @@ fn suggestion(suggestion: Suggestion, is_tried: bool, can_try: bool) -> impl Int
         })
     };
     let button = (can_try && !is_tried)
-        .then(|| view! { <button class="primary" on:click=try_it>"Try it"</button> });
+        .then(|| view! {
+            <button class="primary" on:click=try_it>
+                "Try it"
+            </button>
+        });
     view! {
         <div class="card suggestion">
             <div>
                 <p>
                     <strong>
-                        {if is_tried { "Trying: " } else { "Suggested: " }} {plain(&suggestion.title)}
+                        {if is_tried { "Trying: " } else { "Suggested: " }}
+                        {plain(&suggestion.title)}
                     </strong>
                 </p>
                 {shown}

@@ -36,7 +36,11 @@ pub fn List() -> impl IntoView {
                 style=("--total", move || total.get().to_string())
                 style=("--first", move || shown.get().start.to_string())
             >
-                <For each=move || items.get() key children=move |item| line(item, items, selected) />
+                <For
+                    each=move || items.get()
+                    key
+                    children=move |item| line(item, items, selected)
+                />
             </div>
         </div>
     }
@@ -102,7 +106,10 @@ fn line(item: Item, items: Memo<Vec<Item>>, selected: Memo<Option<usize>>) -> An
         .strip_prefix(&module.unwrap_or_default())
         .map_or(address.clone(), plain);
     let distinction = (depth == 0 && !distinction.is_empty())
-        .then(|| view! { <em>{plain(&distinction)}</em> " · " });
+        .then(|| view! {
+            <em>{plain(&distinction)}</em>
+            " · "
+        });
     let others = (stands_for > 1).then(|| format!("and {} more with this edit · ", stands_for - 1));
     let sign = if entry.action.is_replace() {
         "±"
@@ -124,9 +131,12 @@ fn line(item: Item, items: Memo<Vec<Item>>, selected: Memo<Option<usize>>) -> An
                 on:click=select
             >
                 <span class=format!("sign {}", status.name())>{sign}</span>
-                <span class="address"><bdi>{name}</bdi></span>
+                <span class="address">
+                    <bdi>{name}</bdi>
+                </span>
                 <span class="about">
-                    {entry.since.map(since_chip)} {others} {distinction} {alarms(&entry, accepted)} {about(&entry)}
+                    {entry.since.map(since_chip)} {others} {distinction} {alarms(&entry, accepted)}
+                    {about(&entry)}
                 </span>
             </button>
             {tick}
@@ -165,8 +175,14 @@ fn heading(
     let hurting =
         (hurting > 0).then(|| view! { <b class="error">{format!("{hurting} could hurt")}</b> });
     view! {
-        <h2 class="group" class:module={depth > 0} style=("--depth", depth.saturating_sub(1).min(6).to_string())>
-            <button aria-expanded=is_open title=text.clone() on:click=toggle>{text.clone()}</button>
+        <h2
+            class="group"
+            class:module=depth > 0
+            style=("--depth", depth.saturating_sub(1).min(6).to_string())
+        >
+            <button aria-expanded=is_open title=text.clone() on:click=toggle>
+                {text.clone()}
+            </button>
             {hurting}
         </h2>
     }

@@ -27,24 +27,37 @@ fn card(
     let app = use_app();
     let lines = changed.len() + gone.len();
     if lines == 0 {
-        return view! { <p class="news card"><b>{line}</b></p> }.into_any();
+        return view! {
+            <p class="news card">
+                <b>{line}</b>
+            </p>
+        }.into_any();
     }
     let changed = changed.into_iter().map(|(since, index, address): (Since, usize, String)| view! {
         <li>
             {since_chip(since)}
-            <button class="link" on:click=move |_| app.send(Action::Select(index))>{plain(&address)}</button>
+            <button class="link" on:click=move |_| app.send(Action::Select(index))>
+                {plain(&address)}
+            </button>
         </li>
     });
     let gone = gone.into_iter().map(|address| {
         view! {
-            <li><span class="chip removed">"gone"</span><code>{plain(&address)}</code></li>
+            <li>
+                <span class="chip removed">"gone"</span>
+                <code>{plain(&address)}</code>
+            </li>
         }
     });
     view! {
         <details class="news card" open=lines <= MOST_UNFOLDED>
-            <summary><b>{line}</b></summary>
+            <summary>
+                <b>{line}</b>
+            </summary>
             <ul>{changed.collect_view()} {gone.collect_view()}</ul>
-            <p class="muted">{(left_out > 0).then(|| format!("A saved report has {left_out} more."))}</p>
+            <p class="muted">
+                {(left_out > 0).then(|| format!("A saved report has {left_out} more."))}
+            </p>
         </details>
     }
     .into_any()

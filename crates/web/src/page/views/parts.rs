@@ -14,6 +14,18 @@ pub fn plain(text: &str) -> String {
     printable(text).into_owned()
 }
 
+/// An address that breaks into lines at its dots.
+pub fn address(text: &str) -> AnyView {
+    let part = |part: &str| view! {
+        {plain(part)}
+        <wbr />
+    };
+    text.split_inclusive('.')
+        .map(part)
+        .collect_view()
+        .into_any()
+}
+
 /// A sentence in which backticks set off code.
 pub fn prose(text: &str) -> AnyView {
     let part = |(position, part): (usize, &str)| match position % 2 {
@@ -81,7 +93,11 @@ pub fn finding(finding: Finding) -> AnyView {
         }),
     );
     let accepted = finding.accepted.map(|reason| view! {
-        <p class="accepted"><span class="chip ignored">"Accepted"</span> " " {plain(&reason)}</p>
+        <p class="accepted">
+            <span class="chip ignored">"Accepted"</span>
+            " "
+            {plain(&reason)}
+        </p>
     });
     view! {
         <div

@@ -51,7 +51,9 @@ pub fn Picture() -> impl IntoView {
         let sites = items.into_iter().map(|site| chain(site, None));
         (total > 0).then(|| {
             view! {
-                <div class="columns" aria-hidden="true">{titles}</div>
+                <div class="columns" aria-hidden="true">
+                    {titles}
+                </div>
                 <ul class="sites">{sites.collect_view()}</ul>
                 {pager(page, pages, format!("{total} listeners"), Action::SitePage)}
             }
@@ -94,11 +96,16 @@ fn chain(chain: Chain, from: Option<usize>) -> AnyView {
 fn arrow(status: Status, columns_passed: usize) -> impl IntoView {
     let sign = (status != Status::Unchanged).then(|| {
         view! {
-            <b role="img" aria-label=format!("{} link to", status.name())>{status.sign()}</b>
+            <b role="img" aria-label=format!("{} link to", status.name())>
+                {status.sign()}
+            </b>
         }
     });
     view! {
-        <span class=format!("arrow {}", status.name()) style=("--passed", columns_passed.to_string())>
+        <span
+            class=format!("arrow {}", status.name())
+            style=("--passed", columns_passed.to_string())
+        >
             {sign}
         </span>
     }
@@ -112,7 +119,12 @@ fn stop(stop: Stop, is_match: bool) -> AnyView {
         if is_match { " found" } else { "" }
     );
     let sign = (status != Status::Unchanged).then(|| {
-        view! { <b role="img" aria-label=status.name()>{status.sign()} " "</b> }
+        view! {
+            <b role="img" aria-label=status.name()>
+                {status.sign()}
+                " "
+            </b>
+        }
     });
     let content = view! {
         <span class="stage">{COLUMNS[column(&stop)]} " "</span>

@@ -124,8 +124,11 @@ fn Tabs() -> impl IntoView {
     let filter_note = move |(query, is_filtered): (String, bool)| {
         view! {
             <p class="filter">
-                {if is_filtered { "Showing only what matches " } else { "Nothing on this tab matches " }}
-                <code>{plain(&query)}</code>
+                {if is_filtered {
+                    "Showing only what matches "
+                } else {
+                    "Nothing on this tab matches "
+                }} <code>{plain(&query)}</code>
                 {if is_filtered { ". " } else { ", so all of it is shown. " }}
                 <button class="link" on:click=move |_| app.send(Action::Search(String::new()))>
                     "Clear the search"

@@ -45,7 +45,9 @@ pub fn shell(while_idle: fn(Screen)) -> impl IntoView {
         </Show>
         <dialogs::Dialogs />
         <Show when=move || is_dragging.get()>
-            <div class="drop-veil">"Drop a plan, a saved report, .tf files, plansift.toml or a schema"</div>
+            <div class="drop-veil">
+                "Drop a plan, a saved report, .tf files, plansift.toml or a schema"
+            </div>
         </Show>
     }
 }

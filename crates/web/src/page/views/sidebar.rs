@@ -16,7 +16,9 @@ pub fn Sidebar() -> impl IntoView {
     let since = app.part(|screen| screen.overview.as_ref()?.since.clone());
     view! {
         <nav class="sidebar" aria-label="Resources">
-            <button class="to-pane" on:click=move |_| app.shows_list.set(false)>"Close the list"</button>
+            <button class="to-pane" on:click=move |_| app.shows_list.set(false)>
+                "Close the list"
+            </button>
             {move || since.get().map(|line| view! { <p class="summary">{line}</p> })}
             <p class="summary">{headline}</p>
             <Search />
@@ -79,7 +81,11 @@ fn NothingLeft() -> impl IntoView {
     };
     move || {
         cause.get().map(|cause| view! {
-        <p class="empty">{cause} " " <button class="link" on:click=show_all>"Show all"</button></p>
-    })
+            <p class="empty">
+                {cause} " " <button class="link" on:click=show_all>
+                    "Show all"
+                </button>
+            </p>
+        })
     }
 }

@@ -114,7 +114,7 @@ fn point(point: Point, topic: Topic) -> AnyView {
     view! {
         <li class=class>
             <button class="link" on:click=open>
-                {plain(&subject)}
+                {super::parts::address(&subject)}
             </button>
             <p>{prose(&text)}</p>
             {others}

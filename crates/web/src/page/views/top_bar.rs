@@ -27,7 +27,10 @@ pub fn TopBar(shows_review: Memo<bool>, pick: Callback<()>) -> impl IntoView {
             .unwrap_or("Your plan ".to_owned())
     };
     view! {
-        <span class="source" title=move || source() + "never leaves this browser">{source} "never leaves this browser"</span>
+        <span class="source" title=move || source() + "never leaves this browser">
+            {source}
+            "never leaves this browser"
+        </span>
         <div class="actions">
             <Show when=move || shows_review.get()>
                 <ReviewActions />
@@ -60,8 +63,13 @@ fn ReviewActions() -> impl IntoView {
             node_ref=picker
             on:change:target=move |event| files::picked_earlier(app, &event.target())
         />
-        <button on:click=export(Export::Markdown)>"Copy " <span class="wide">"as Markdown"</span></button>
+        <button on:click=export(
+            Export::Markdown,
+        )>"Copy " <span class="wide">"as Markdown"</span></button>
         <button on:click=export(Export::Report)>"Save " <span class="wide">"report"</span></button>
-        <button on:click=export(Export::Html)><span class="wide">"Save as"</span> " HTML"</button>
+        <button on:click=export(Export::Html)>
+            <span class="wide">"Save as"</span>
+            " HTML"
+        </button>
     }
 }

@@ -117,10 +117,7 @@ fn trace(trace: Trace) -> AnyView {
     });
     view! {
         <div class="trace">
-            {verdict}
-            {because}
-            {way("Before", trace.before)}
-            {way("After", trace.after)}
+            {verdict} {because} {way("Before", trace.before)} {way("After", trace.after)}
         </div>
     }
     .into_any()

@@ -140,7 +140,9 @@ fn tree_row(row: Row, cursor: Memo<Option<usize>>) -> impl IntoView {
     };
     let whole = row.is_text.then(|| {
         view! {
-            <button class="link whole" tabindex="-1" on:click=show_in_full>"Open whole"</button>
+            <button class="link whole" tabindex="-1" on:click=show_in_full>
+                "Open whole"
+            </button>
         }
     });
     // A drag that selects text is no click.

@@ -32,9 +32,9 @@ pub fn WhatIfMark(pick: Callback<()>) -> impl IntoView {
                 <p>
                     <strong>"Not the plan as saved. "</strong>
                     <span class="where">
-                        "A list is tried on "
-                        <button class="link" on:click=show>{plain(&address)}</button>
-                        {(count > 1).then(|| format!(" and {} more", count - 1))}
+                        "A list is tried on " <button class="link" on:click=show>
+                            {plain(&address)}
+                        </button> {(count > 1).then(|| format!(" and {} more", count - 1))}
                     </span>
                 </p>
                 {way_out}
