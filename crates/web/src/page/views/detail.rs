@@ -27,10 +27,12 @@ pub fn in_full(
     let app = use_app();
     let can_reveal = app.part(|screen| !screen.is_saved() && !screen.options.reveal);
     let reveal = (is_masked && can_reveal.get_untracked()).then(|| view! { <button on:click=move |_| app.send(Action::Reveal(true))>"Reveal what is masked"</button> });
-    let ignore = rule.map(|rule| view! {
-        <button on:click=move |_| {
-            app.send(Action::IgnoreRow(None))
-        }>"Try ignoring " <code>{rule}</code></button>
+    let ignore = rule.map(|rule| {
+        view! {
+            <button on:click=move |_| {
+                app.send(Action::IgnoreRow(None))
+            }>"Try ignoring " <code>{rule}</code></button>
+        }
     });
     let whole = whole.map(|(name, text)| {
         view! {
@@ -70,10 +72,12 @@ fn one_side(side: Side, value: Option<Vec<Span>>, to_copy: Option<String>, verb:
     } else {
         ("After", "after")
     };
-    let copy = to_copy.map(|text| view! {
-        <button on:click=move |_| {
-            app.copy(text.clone(), "Copied the value.")
-        }>{format!("{verb} {class}")}</button>
+    let copy = to_copy.map(|text| {
+        view! {
+            <button on:click=move |_| {
+                app.copy(text.clone(), "Copied the value.")
+            }>{format!("{verb} {class}")}</button>
+        }
     });
     let differs = value.iter().flatten().any(|span| span.differs);
     let overflows = RwSignal::new(false);

@@ -161,7 +161,8 @@ fn RulesInForce() -> impl IntoView {
                 {label}
             </button>
             "."
-        }.into_any()
+        }
+        .into_any()
     };
     let sentence = move || {
         match files.get() {
@@ -241,7 +242,8 @@ fn suggestion(suggestion: Suggestion, is_tried: bool, can_try: bool) -> impl Int
                 <p>
                     <code>{plain(&suggestion.list)}</code>
                 </p>
-            }.into_any()
+            }
+            .into_any()
         } else {
             lifecycle(suggestion.lifecycle, false.into())
         }
@@ -252,12 +254,13 @@ fn suggestion(suggestion: Suggestion, is_tried: bool, can_try: bool) -> impl Int
             placeholders: suggestion.needs_placeholders,
         })
     };
-    let button = (can_try && !is_tried)
-        .then(|| view! {
+    let button = (can_try && !is_tried).then(|| {
+        view! {
             <button class="primary" on:click=try_it>
                 "Try it"
             </button>
-        });
+        }
+    });
     view! {
         <div class="card suggestion">
             <div>

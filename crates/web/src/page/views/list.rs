@@ -105,11 +105,12 @@ fn line(item: Item, items: Memo<Vec<Item>>, selected: Memo<Option<usize>>) -> An
         .address
         .strip_prefix(&module.unwrap_or_default())
         .map_or(address.clone(), plain);
-    let distinction = (depth == 0 && !distinction.is_empty())
-        .then(|| view! {
+    let distinction = (depth == 0 && !distinction.is_empty()).then(|| {
+        view! {
             <em>{plain(&distinction)}</em>
             " · "
-        });
+        }
+    });
     let others = (stands_for > 1).then(|| format!("and {} more with this edit · ", stands_for - 1));
     let sign = if entry.action.is_replace() {
         "±"
@@ -175,11 +176,10 @@ fn heading(
     let hurting =
         (hurting > 0).then(|| view! { <b class="error">{format!("{hurting} could hurt")}</b> });
     view! {
-        <h2
-            class="group"
-            class:module=depth > 0
+        <h2 class="group" class:module=depth>
+            0
             style=("--depth", depth.saturating_sub(1).min(6).to_string())
-        >
+            >
             <button aria-expanded=is_open title=text.clone() on:click=toggle>
                 {text.clone()}
             </button>

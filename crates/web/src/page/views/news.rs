@@ -31,16 +31,21 @@ fn card(
             <p class="news card">
                 <b>{line}</b>
             </p>
-        }.into_any();
+        }
+        .into_any();
     }
-    let changed = changed.into_iter().map(|(since, index, address): (Since, usize, String)| view! {
-        <li>
-            {since_chip(since)}
-            <button class="link" on:click=move |_| app.send(Action::Select(index))>
-                {plain(&address)}
-            </button>
-        </li>
-    });
+    let changed = changed
+        .into_iter()
+        .map(|(since, index, address): (Since, usize, String)| {
+            view! {
+                <li>
+                    {since_chip(since)}
+                    <button class="link" on:click=move |_| app.send(Action::Select(index))>
+                        {plain(&address)}
+                    </button>
+                </li>
+            }
+        });
     let gone = gone.into_iter().map(|address| {
         view! {
             <li>

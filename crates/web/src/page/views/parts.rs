@@ -16,9 +16,11 @@ pub fn plain(text: &str) -> String {
 
 /// An address that breaks into lines at its dots.
 pub fn address(text: &str) -> AnyView {
-    let part = |part: &str| view! {
-        {plain(part)}
-        <wbr />
+    let part = |part: &str| {
+        view! {
+            {plain(part)}
+            <wbr />
+        }
     };
     text.split_inclusive('.')
         .map(part)
@@ -92,12 +94,14 @@ pub fn finding(finding: Finding) -> AnyView {
             }
         }),
     );
-    let accepted = finding.accepted.map(|reason| view! {
-        <p class="accepted">
-            <span class="chip ignored">"Accepted"</span>
-            " "
-            {plain(&reason)}
-        </p>
+    let accepted = finding.accepted.map(|reason| {
+        view! {
+            <p class="accepted">
+                <span class="chip ignored">"Accepted"</span>
+                " "
+                {plain(&reason)}
+            </p>
+        }
     });
     view! {
         <div

@@ -80,12 +80,14 @@ fn NothingLeft() -> impl IntoView {
         app.send(Action::Search(String::new()));
     };
     move || {
-        cause.get().map(|cause| view! {
-            <p class="empty">
-                {cause} " " <button class="link" on:click=show_all>
-                    "Show all"
-                </button>
-            </p>
+        cause.get().map(|cause| {
+            view! {
+                <p class="empty">
+                    {cause} " " <button class="link" on:click=show_all>
+                        "Show all"
+                    </button>
+                </p>
+            }
         })
     }
 }
