@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::input::Change;
 use crate::mask::Secrets;
 use crate::model::words::code;
-use crate::model::{Action, Finding, Ignoring, Path, Printed, Routes, Suggestion, Verdict};
+use crate::model::{Action, Finding, Ignoring, Order, Path, Printed, Routes, Suggestion, Verdict};
 
 /// About one resource. `report::Resource` describes the fields.
 #[derive(Default)]
@@ -104,7 +104,7 @@ impl Amendment {
         match self {
             Self::Add(finding) => {
                 findings.push(finding.clone());
-                findings.sort_by_key(|finding| finding.severity);
+                findings.order_by_key(|finding| finding.severity);
             }
             Self::Detail(sentence) => details.push(sentence.clone()),
             Self::Explain { code, sentence } => {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::conclusions::{Conclusions, PlanConclusions};
 use super::interface::Analysis;
 use super::subject::{Subject, WholePlan};
-use crate::model::{Action, DiffNode, Name, Status, Trees, Verdict, digest};
+use crate::model::{Action, DiffNode, Name, Order, Status, Trees, Verdict, digest};
 
 const SMALLEST_GROUP: usize = 3;
 /// A rename may differ in this many attributes that a group edits.
@@ -52,7 +52,7 @@ impl Analysis for Groups {
             .filter(|members| members.len() >= SMALLEST_GROUP)
             .collect();
         out.groups
-            .sort_by_key(|members| (std::cmp::Reverse(members.len()), members[0]));
+            .order_by_key(|members| (std::cmp::Reverse(members.len()), members[0]));
     }
 }
 

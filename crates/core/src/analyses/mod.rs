@@ -38,7 +38,7 @@ use crate::diff::Detail;
 use crate::ignore::{Rules, Trial};
 use crate::input::Change;
 use crate::mask::Versions;
-use crate::model::{Action, Sides, Trees};
+use crate::model::{Action, Order, Sides, Trees};
 use interface::Analysis;
 use subject::WhatIf;
 
@@ -124,7 +124,9 @@ pub(crate) fn of_resource(subject: &Subject, trees: &Trees) -> Conclusions {
     for analysis in ALL {
         analysis.resource(subject, trees, &mut conclusions);
     }
-    conclusions.findings.sort_by_key(|finding| finding.severity);
+    conclusions
+        .findings
+        .order_by_key(|finding| finding.severity);
     conclusions.facts.has_guard_removed = conclusions
         .findings
         .iter()

@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use super::{Detail, Differ, Place, fingerprint, parent, presence};
 use crate::mask;
 use crate::model::value::{NULL, Value};
-use crate::model::{DiffNode, Name, Note, Reason, Shape, Side, Sides, Status};
+use crate::model::{DiffNode, Name, Note, Order, Reason, Shape, Side, Sides, Status};
 use crate::schema::{Field, Kind, Source};
 
 type Elements<'v, 'a> = Sides<&'v [Value<'a>]>;
@@ -167,7 +167,7 @@ impl Differ<'_> {
             }
         }
         if place.field.kind == Kind::Set && key.is_some() {
-            children.sort_by(|a, b| a.name.label().cmp(&b.name.label()));
+            children.order_by(|a, b| a.name.label().cmp(&b.name.label()));
         }
         (children, moved.contains(&true))
     }

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::{Place, fingerprint};
-use crate::model::Sides;
 use crate::model::value::Value;
 use crate::model::words::some_of;
+use crate::model::{Order, Sides};
 use crate::schema::Source;
 
 const MOST_ATTRIBUTES: usize = 2;
@@ -69,7 +69,7 @@ impl<'l> Labeller<'l> {
                 .unwrap_or(identifying.len())
         };
         let mut telling: Vec<&str> = values.keys().copied().collect();
-        telling.sort_by_key(|name| (Reverse(values[name].len()), rank(name), *name));
+        telling.order_by_key(|name| (Reverse(values[name].len()), rank(name), *name));
         // An attribute that all blocks share tells nothing, unless there is only one block.
         telling.retain(|name| {
             values[name].len() > 1 || rank(name) < identifying.len() || larger.len() == 1

@@ -85,7 +85,7 @@ impl Pairing {
         }
         let sorted = |side, index| {
             let mut features = features(side, index);
-            features.sort();
+            features.sort_unstable();
             features.dedup();
             features
         };
@@ -116,7 +116,7 @@ impl Pairing {
                 .into_iter()
                 .map(|(before, votes)| (Reverse(votes), before))
                 .collect();
-            candidates.sort();
+            candidates.sort_unstable();
             for (_, before) in candidates.into_iter().take(COMMON) {
                 let shared = new
                     .iter()
@@ -128,7 +128,7 @@ impl Pairing {
                 }
             }
         }
-        offers.sort();
+        offers.sort_unstable();
         for (_, _, before, after) in offers {
             if self.partners.before[before].is_none() && self.partners.after[after].is_none() {
                 self.join(before, after);

@@ -10,8 +10,9 @@ use crate::schema::{Field, Kind};
 
 /// What is masked in one version is masked in all.
 pub(crate) fn conceal(versions: &mut [&mut Value], field: &Field, secrets: &Secrets) {
+    let mut walk = Walk::new(Purpose::Mask(&secrets.copies), &secrets.team);
     for version in versions.iter_mut() {
-        Walk::new(Purpose::Mask(&secrets.copies), &secrets.team).apply(version, field);
+        walk.apply(version, field);
     }
     reconcile(versions, field, secrets);
 }

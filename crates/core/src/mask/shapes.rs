@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use memchr::memchr2;
 
 use super::looks;
 use super::names::{self, Says};
@@ -68,7 +69,9 @@ pub(super) fn find(text: &str, team: &TeamRules) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     // Names and ids, which are most of a plan, can hold no shape.
     let is_name_or_id = text.len() < SHORTEST_TOKEN + 3 || text.starts_with("/subscriptions/");
-    if is_name_or_id && !text.contains(['=', ':', '>', ' ']) {
+    let bytes = text.as_bytes();
+    if is_name_or_id && memchr2(b'=', b':', bytes).is_none() && memchr2(b'>', b' ', bytes).is_none()
+    {
         return found;
     }
     let (finder, kinds) = &*MARKERS;

@@ -2,7 +2,7 @@
 //!
 //! One walk serves twice. First it collects the secrets of all plans; then it masks them and their copies.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::copies::{Copies, SHORTEST_COPY};
 use super::names::{self, Says, is_in};
@@ -64,6 +64,8 @@ pub(super) struct Walk<'w> {
     purpose: Purpose<'w>,
     team: &'w TeamRules,
     documents_entered: u8,
+    /// Every block of a type has the same few names.
+    judged_names: HashMap<String, Says>,
 }
 
 impl<'w> Walk<'w> {
@@ -72,6 +74,7 @@ impl<'w> Walk<'w> {
             purpose,
             team,
             documents_entered: 0,
+            judged_names: HashMap::default(),
         }
     }
 
@@ -82,6 +85,15 @@ impl<'w> Walk<'w> {
     /// For a value that stands under a name, as a variable's does.
     pub fn apply_named(&mut self, name: &str, value: &mut Value) {
         self.walk(value, Field::plain(), Named::own(self.team.says(name)));
+    }
+
+    fn says(&mut self, name: &str) -> Says {
+        if let Some(says) = self.judged_names.get(name) {
+            return *says;
+        }
+        let says = self.team.says(name);
+        self.judged_names.insert(name.to_owned(), says);
+        says
     }
 
     fn walk(&mut self, value: &mut Value, field: &Field, named: Named) {
@@ -146,7 +158,7 @@ impl<'w> Walk<'w> {
             if !member.is_set() && !inner.sensitive {
                 continue;
             }
-            let mut named = Named::own(self.team.says(name));
+            let mut named = Named::own(self.says(name));
             if by_pair > named.says && names::is_value_of_pair(name) {
                 named = Named::own(by_pair);
             }
@@ -204,7 +216,7 @@ impl<'w> Walk<'w> {
         let Purpose::Mask(copies) = self.purpose else {
             return Secrecy::Open;
         };
-        let has_lines = text.trim().contains('\n');
+        let has_lines = memchr::memchr(b'\n', text.trim().as_bytes()).is_some();
         if value.is_packed() || (has_lines && text::declares_secret_kind(text)) {
             return Secrecy::Covered;
         }

@@ -8,6 +8,7 @@ mod error;
 mod finding;
 pub(crate) mod glob;
 mod ignoring;
+mod order;
 mod path;
 mod printed;
 mod routes;
@@ -24,6 +25,7 @@ pub use error::{Error, MAX_BYTES, MAX_ENTRIES};
 pub(crate) use error::{MAX_ARCHIVE_DEPTH, MAX_LINES};
 pub use finding::{BlockRef, Finding, Severity};
 pub use ignoring::{Ignoring, Reach, Refusal, Suggestion};
+pub(crate) use order::Order;
 pub(crate) use path::{Path, PathSet, Step};
 pub use printed::Printed;
 pub use routes::{Cause, Fate, Hop, RouteChange, Routes, Site, Stop, Trace, Way};
@@ -40,7 +42,7 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// Each item once, in order.
 pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
-    items.sort();
+    items.order();
     items.dedup();
     items
 }

@@ -33,11 +33,11 @@ pub use resource::Resource;
 pub use summary::{Entry, PlanInfo, Summary};
 pub use whole::{Group, Move, Since};
 
-use crate::model::Error;
 pub use crate::model::{
     Action, BlockRef, Cause, Fate, Finding, Hop, Ignoring, Origin, Printed, Reach, Reason, Refusal,
     RouteChange, Routes, Severity, Shape, Site, Status, Stop, Suggestion, Trace, Verdict, Way,
 };
+use crate::model::{Error, Order};
 use std::collections::BTreeMap;
 
 /// The fewest bytes that hold the verdict, and say what was left out.
@@ -129,7 +129,7 @@ impl Report {
         let mut order = summary.by_attention();
         order
             .retain(|&index| !summary.entries[index].is_quiet() || !all[index].findings.is_empty());
-        order.sort_by_key(|&index| {
+        order.order_by_key(|&index| {
             let entry = &summary.entries[index];
             (!entry.could_hurt(), overview::Topic::of(entry))
         });

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::whole::{terraform_line, totals};
 use super::{Action, BlockRef, Entry, Severity, Summary, Verdict};
+use crate::model::Order;
 use crate::model::words::{code, count, some_of, verb};
 
 /// The parts of the story, in order.
@@ -269,10 +270,10 @@ fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
         }
     }
     if let Some(hurts) = topics.get_mut(&Topic::Hurts) {
-        hurts.sort_by_key(|point| point.severity);
+        hurts.order_by_key(|point| point.severity);
     }
     if let Some(groups) = topics.get_mut(&Topic::Groups) {
-        groups.sort_by_key(|point| std::cmp::Reverse(point.others.len()));
+        groups.order_by_key(|point| std::cmp::Reverse(point.others.len()));
     }
     topics
 }

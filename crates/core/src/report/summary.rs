@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Counts, Finding, Move, Resource, Severity, Since, Verdict, gist};
-use crate::model::address;
 use crate::model::words::count;
+use crate::model::{Order, address};
 
 /// One of the plans that are open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,7 +162,7 @@ impl Summary {
     /// The entries' indexes, by verdict, and within it by how much attention each needs.
     pub fn by_attention(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.entries.len()).collect();
-        order.sort_by_key(|&index| {
+        order.order_by_key(|&index| {
             let entry = &self.entries[index];
             let urgency = [
                 entry.errors > 0,

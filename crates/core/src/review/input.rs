@@ -4,7 +4,7 @@ use super::settings::Settings;
 use crate::ignore::TfFile;
 use crate::input::{self, Contents, Plan};
 use crate::model::words::code;
-use crate::model::{Error, MAX_BYTES};
+use crate::model::{Error, MAX_BYTES, Order};
 use crate::report::Report;
 use crate::schema::{Table, schema_table};
 
@@ -90,7 +90,7 @@ impl Input {
             }
         }
         // In a folder, the file nearest the top counts.
-        settings.sort_by_key(|(name, _)| name.matches(['/', '\\']).count());
+        settings.order_by_key(|(name, _)| name.matches(['/', '\\']).count());
         if let Some(((name, text), others)) = settings.split_first() {
             input.settings = Some(Settings::read(name, text)?);
             skipped.extend(others.iter().map(|(name, _)| code(name)));

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Field, Fields, Kind, Source};
+use crate::model::Order;
 
 #[derive(Clone)]
 pub(crate) struct Table {
@@ -155,7 +156,7 @@ fn in_order(fields: &Fields) -> Vec<(&str, &Field)> {
         .map(|(name, field)| (&**name, field))
         .filter(|(name, _)| is_word(name))
         .collect();
-    named.sort_by(|a, b| a.0.cmp(b.0));
+    named.order_by(|a, b| a.0.cmp(b.0));
     named
 }
 

@@ -9,7 +9,7 @@ fn still(address: &str, value: &Value) -> Value {
 
 /// The messages about the first neighbour.
 fn said_of(neighbours: Vec<Value>) -> Vec<String> {
-    let gateway = edited(shop(), &|it: &mut Value| {
+    let gateway = edited(shop(), |it: &mut Value| {
         it["gateway_ip_configuration"] = json!([{"name": "it", "subnet_id": "/subnets/edge"}]);
         it["frontend_ip_configuration"][0]["public_ip_address_id"] = json!("/addresses/edge");
         it["firewall_policy_id"] = json!("/policies/edge");

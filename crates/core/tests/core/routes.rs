@@ -5,6 +5,8 @@ use plansift_core::report::{Cause, Fate, Routes, Status, Trace};
 use crate::gateways::*;
 use crate::support::*;
 
+type Edit = fn(&mut Value);
+
 fn routes(before: Value, after: Value) -> Routes {
     sift(GATEWAY, before, after).routes.unwrap()
 }
@@ -404,7 +406,7 @@ fn a_path_based_site_that_goes_offline_names_every_pool_and_loses_no_route() {
 
 #[test]
 fn a_listener_that_cannot_be_placed_casts_doubt_on_its_own_site_only() {
-    let edits: [(fn(&mut Value), &str); 5] = [
+    let edits: [(Edit, &str); 5] = [
         (|it| remove(it, "http_listener", 0), "http_listener shop"),
         (
             |it| it["request_routing_rule"][0]["http_listener_name"] = json!("typo"),
@@ -517,7 +519,7 @@ fn a_trace_that_changes_says_what_differs_and_why() {
         it["backend_address_pool"][2]["fqdns"] = json!(["a", "b", "c", "d", "e"]);
         it["ssl_policy"] = json!([{"min_protocol_version": "TLSv1_2"}]);
     });
-    let cases: [(fn(&mut Value), [&str; 3]); 6] = [
+    let cases: [(Edit, [&str; 3]); 6] = [
         (
             |it| it["probe"] = json!([]),
             [

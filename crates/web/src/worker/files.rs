@@ -17,7 +17,9 @@ async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
         let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else {
             return Ok(bytes);
         };
-        bytes.extend_from_slice(&piece.to_vec());
+        let start = bytes.len();
+        bytes.resize(start + piece.length() as usize, 0);
+        piece.copy_to(&mut bytes[start..]);
     }
 }
 

@@ -14,7 +14,7 @@ use super::subject::WholePlan;
 use crate::input::Plan;
 use crate::model::value::{NULL, Value};
 use crate::model::words::{code, listed};
-use crate::model::{Action, Path, Sides, address, distinct};
+use crate::model::{Action, Order, Path, Sides, address, distinct};
 use references::References;
 
 /// A shorter value may be equal to another by chance.
@@ -164,7 +164,7 @@ impl<'s> Search<'s> {
         } else {
             Vec::new()
         };
-        parents.sort_by_key(|(parent, _)| &self.plan.changes[*parent].address);
+        parents.order_by_key(|(parent, _)| &self.plan.changes[*parent].address);
         let mut links = Vec::new();
         for (parent, attribute) in parents {
             let action = self.whole.facts[parent].action;
@@ -186,7 +186,7 @@ impl<'s> Search<'s> {
         }
         let address = |index: &usize| &self.plan.changes[*index].address;
         let mut first = distinct(links.iter().flat_map(|link| &link.first).copied());
-        first.sort_by_key(address);
+        first.order_by_key(address);
         first.truncate(MOST_CAUSES);
         // The chain is shown under the first of them.
         let cause = links

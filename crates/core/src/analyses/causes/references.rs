@@ -7,8 +7,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::input::Plan;
-use crate::model::address;
 use crate::model::value::Value;
+use crate::model::{Order, address};
 
 /// Far more modules and locals than any real value passes through.
 const LONGEST_WAY: usize = 100;
@@ -72,7 +72,7 @@ impl<'p> References<'p> {
                 self.resolve(module, block, reference, depth + 1, &mut sources);
             }
         }
-        sources.resources.sort();
+        sources.resources.order();
         sources.resources.dedup();
         let sources = Rc::new(sources);
         self.followed.insert(key, sources.clone());

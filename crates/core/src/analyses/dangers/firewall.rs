@@ -8,7 +8,7 @@ use super::OPENED;
 use super::directive::{Directive, Scope, is_like, said};
 use crate::model::value::Value;
 use crate::model::words::{code, some_of};
-use crate::model::{BlockRef, Finding, Severity, Sides, distinct};
+use crate::model::{BlockRef, Finding, Order, Severity, Sides, distinct};
 
 type Ports = RangeInclusive<u16>;
 
@@ -136,7 +136,7 @@ fn open_ports<'r>(rules: &'r [Rule]) -> HashMap<(Family, &'r str), Vec<Ports>> {
         }
     }
     for ports in open.values_mut() {
-        ports.sort_by_key(|range| *range.start());
+        ports.order_by_key(|range| *range.start());
         ports.dedup_by(|next, last| {
             let touches = *next.start() <= last.end().saturating_add(1);
             if touches {

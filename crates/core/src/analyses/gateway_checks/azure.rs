@@ -2,8 +2,8 @@
 
 use super::faults::{Faults, checks, sharing};
 use crate::analyses::gateway::*;
-use crate::model::BlockRef;
 use crate::model::words::code;
+use crate::model::{BlockRef, Order};
 
 checks! {
     DANGLING: "dangling-reference", Azure,
@@ -147,7 +147,7 @@ fn listeners(gateway: &Gateway, faults: &mut Faults) {
                 .filter_map(name_hash)
                 .chain(listener.hosts().next().is_none().then_some(0))
                 .collect();
-            hosts.sort();
+            hosts.order();
             hosts.dedup();
             claims.extend(hosts.into_iter().map(|host| (host, *listener)));
         }
@@ -158,7 +158,7 @@ fn listeners(gateway: &Gateway, faults: &mut Faults) {
             .iter()
             .filter_map(|it| Some((name_hash(it.get("protocol"))?, *it)))
             .collect();
-        protocols.sort_by_key(|(protocol, listener)| (*protocol, listener.name()));
+        protocols.order_by_key(|(protocol, listener)| (*protocol, listener.name()));
         protocols.dedup_by_key(|(protocol, _)| *protocol);
         if protocols.len() > 1 {
             faults.at(

@@ -5,8 +5,8 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use crate::analyses::gateway::Block;
-use crate::model::BlockRef;
 use crate::model::value::hash;
+use crate::model::{BlockRef, Order};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Judge {
@@ -59,7 +59,7 @@ impl Faults {
     /// A fault of one block, or between several.
     pub(super) fn at(&mut self, check: &'static Check, blocks: &[&Block]) {
         let mut mentions: Vec<String> = blocks.iter().map(|block| block.mention()).collect();
-        mentions.sort();
+        mentions.order();
         let identity = blocks
             .iter()
             .fold(0_u64, |sum, block| sum.wrapping_add(block.identity()));

@@ -18,7 +18,7 @@ use super::conclusions::Conclusions;
 use super::gateway::{Changes, Gateway};
 use super::interface::Analysis;
 use super::subject::Subject;
-use crate::model::{Action, BlockRef, Finding, Severity, Sides, Trees};
+use crate::model::{Action, BlockRef, Finding, Order, Severity, Sides, Trees};
 use faults::{Check, Fault, Faults, Judge};
 
 /// Instances that a message spells out.
@@ -122,7 +122,7 @@ fn finding(check: &Check, severity: Severity, is_old: bool, faults: Vec<Fault>) 
         _ => "After this plan",
     };
     let mut instances: Vec<&str> = faults.iter().map(|fault| &*fault.instance).collect();
-    instances.sort();
+    instances.order();
     instances.dedup();
     let more = instances
         .len()
@@ -137,7 +137,7 @@ fn finding(check: &Check, severity: Severity, is_old: bool, faults: Vec<Fault>) 
         more.unwrap_or_default()
     );
     let mut blocks: Vec<BlockRef> = faults.into_iter().flat_map(|fault| fault.blocks).collect();
-    blocks.sort();
+    blocks.order();
     blocks.dedup();
     blocks.truncate(MOST_BLOCKS);
     Finding {

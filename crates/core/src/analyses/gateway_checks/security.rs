@@ -5,7 +5,7 @@ use crate::analyses::gateway::*;
 use crate::analyses::routes::Branch;
 use crate::model::value::Value;
 use crate::model::words::code;
-use crate::model::{Action, BlockRef, Sides};
+use crate::model::{Action, BlockRef, Order, Sides};
 
 checks! {
     WAF_TIER: "waf-tier", Azure,
@@ -120,7 +120,7 @@ fn tls(gateway: &Gateway, faults: &mut Faults) {
             format!("{} in {}", code(setting), code(&block)),
         );
     }
-    generations.sort();
+    generations.order();
     if let [(false, old), .., (true, new)] = generations[..] {
         faults.in_attributes(
             &TLS_MIX,

@@ -10,7 +10,7 @@ use super::dangers::{DATA_LOSS, OPENED, WIDENED};
 use super::interface::Analysis;
 use super::subject::WholePlan;
 use crate::model::words::code;
-use crate::model::{Action, Side, Sides, address};
+use crate::model::{Action, Order, Side, Sides, address};
 use likeness::Template;
 
 /// Creates of one type that know different arguments. Each costs a pass over the type's deletes.
@@ -57,7 +57,7 @@ impl Analysis for Moves {
         {
             pairs.extend(pair(plan, resource_type, candidates, &edited_everywhere));
         }
-        pairs.sort_by_key(|pair| pair.before);
+        pairs.order_by_key(|pair| pair.before);
 
         let shown = |index: usize| plan.context.secrets.safe_address(&changes[index].address);
         for (pair, covering) in pairs.iter().zip(blocks::covering(changes, &pairs)) {

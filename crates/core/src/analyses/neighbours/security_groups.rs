@@ -11,7 +11,7 @@ use crate::analyses::gateway::*;
 use crate::analyses::gateway_waf::sites;
 use crate::analyses::subject::WholePlan;
 use crate::model::value::{Value, hash};
-use crate::model::{Action, Finding, Severity, Side, Sides, distinct};
+use crate::model::{Action, Finding, Order, Severity, Side, Sides, distinct};
 
 const GROUP: &str = "azurerm_network_security_group";
 const RULE_RESOURCE: &str = "azurerm_network_security_rule";
@@ -244,7 +244,7 @@ impl Group {
             .map(Option::as_ref)
             .collect::<Option<_>>()?;
         rules.retain(|rule| rule.ports.iter().any(|ports| ports.contains(&port)));
-        rules.sort_by_key(|rule| rule.priority);
+        rules.order_by_key(|rule| rule.priority);
         let is_inside = |source: &str| {
             ["virtualnetwork", "azureloadbalancer", "gatewaymanager"].contains(&source)
         };

@@ -13,7 +13,7 @@ use super::request::SCHEMES;
 use super::strays::{ADRIFT, DANGLING, Stray};
 use crate::analyses::gateway::*;
 use crate::model::value::hash;
-use crate::model::{Side, Sides};
+use crate::model::{Order, Side, Sides};
 
 /// Each is held against every request, so with more of them no request is followed.
 const MOST_STRAYS: usize = 200;
@@ -247,7 +247,7 @@ impl<'g> Router<'g> {
             .matching(host)
             .map(|position| &listeners.wildcard_entrances[position]);
         let mut known: Vec<Entrance> = exact.iter().chain(wildcards).copied().collect();
-        known.sort_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
+        known.order_by_key(|entrance| (entrance.priority(), entrance.rule.identity()));
         known.dedup_by_key(|entrance| std::ptr::from_ref(entrance.rule));
         let first = known.first().and_then(Entrance::priority);
         let may_precede = |entrance: &Entrance| entrance.may_precede(first);

@@ -10,7 +10,7 @@ use super::request::url;
 use super::trace::{hosts_of, key_facts};
 use crate::analyses::gateway::{Changes, *};
 use crate::model::value::hash;
-use crate::model::{Side, Sides, Site, Status, Stop, distinct};
+use crate::model::{Order, Side, Sides, Site, Status, Stop, distinct};
 
 /// Azure's limits allow half as many. Only rules that share huge path maps come near it.
 const MOST_BRANCHES: usize = 80_000;
@@ -279,7 +279,7 @@ pub(super) fn sites(
         .into_iter()
         .map(|(listener, it)| it.finish(affected.contains(&listener)))
         .collect();
-    sites.sort_by(|a, b| rank(a).cmp(&rank(b)));
+    sites.order_by(|a, b| rank(a).cmp(&rank(b)));
     sites
 }
 

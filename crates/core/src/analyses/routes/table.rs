@@ -13,7 +13,7 @@ use super::router::{BLIND, Router, Socket, Taker};
 use super::trace::hosts_of;
 use super::{causes, hosts};
 use crate::analyses::gateway::{Block, Changes, RULES};
-use crate::model::{Cause, Fate, RouteChange, Side, Sides, distinct};
+use crate::model::{Cause, Fate, Order, RouteChange, Side, Sides, distinct};
 
 /// Steps of work, far more than a gateway within Azure's limits needs.
 const BUDGET: usize = 20_000_000;
@@ -64,7 +64,7 @@ impl Table {
         builder
             .table
             .rows
-            .sort_by(|a, b| (a.fate, &a.host).cmp(&(b.fate, &b.host)));
+            .order_by(|a, b| (a.fate, &a.host).cmp(&(b.fate, &b.host)));
         builder.table
     }
 
@@ -167,7 +167,7 @@ impl<'g> Builder<'_, 'g> {
                 .flat_map(Patterns::all)
                 .cloned(),
         );
-        patterns.sort_by_key(String::len);
+        patterns.order_by_key(String::len);
         patterns.insert(0, "*".to_owned());
         if let Some(wildcards) = wildcards.zipped() {
             patterns.extend(self.overlaps(wildcards)?);

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::messages::{Change, Check, Plan, Resource};
 use super::{DAMAGED, values};
 use crate::input::json::writer::Writer;
-use crate::model::{Error, address};
+use crate::model::{Error, Order, address};
 
 const NO_OP: u32 = 0;
 const CREATE: u32 = 1;
@@ -220,7 +220,7 @@ pub(super) fn write_checks(out: &mut Writer, plan: &Plan) -> bool {
         .iter()
         .filter_map(|bytes| Check::decode(bytes.clone()).ok())
         .collect();
-    checks.sort_by(|one, other| one.address.cmp(&other.address));
+    checks.order_by(|one, other| one.address.cmp(&other.address));
     out.key("checks").raw("[");
     for check in &checks {
         let messages = check.objects.iter().flat_map(|object| &object.messages);

@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 use super::expressions::{constant, of_body, of_expression};
 use crate::input::hcl;
 use crate::input::plan::OwnRules;
+use crate::model::Order;
 use crate::model::words::code;
 
 const FOLDER: &str = "tfconfig/m-";
@@ -69,7 +70,7 @@ impl Configuration {
             .iter()
             .filter_map(|(path, bytes)| Some((path.strip_prefix(FOLDER)?.split_once('/')?, bytes)))
             .collect();
-        sources.sort_by_key(|((_, file), _)| hcl::is_override(file));
+        sources.order_by_key(|((_, file), _)| hcl::is_override(file));
         let mut configuration = Self::default();
         for ((key, file), bytes) in sources {
             let name = match folders.get(key) {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::{Contents, binary, read_text};
 use crate::model::words::code;
-use crate::model::{Error, MAX_ARCHIVE_DEPTH, distinct};
+use crate::model::{Error, MAX_ARCHIVE_DEPTH, Order, distinct};
 use kinds::Kind;
 use unpack::{Budget, Zip};
 
@@ -36,7 +36,7 @@ pub(crate) fn read_folder(
     mut files: Vec<(String, Vec<u8>)>,
 ) -> Result<Contents, Error> {
     let (mut search, mut contents) = (Search::default(), Contents::default());
-    files.sort_by(|one, other| one.0.cmp(&other.0));
+    files.order_by(|one, other| one.0.cmp(&other.0));
     for (_, bytes) in &files {
         search
             .budget

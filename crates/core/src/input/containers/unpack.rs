@@ -4,7 +4,7 @@ use std::io::Read;
 
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
-use crate::model::{Error, MAX_BYTES, MAX_ENTRIES};
+use crate::model::{Error, MAX_BYTES, MAX_ENTRIES, Order};
 
 const DAMAGED_ZIP: Error = Error::DamagedFile("binary plan or zip archive");
 /// Deflate packs no tighter.
@@ -94,7 +94,7 @@ impl<'b> Zip<'b> {
         {
             return Err(DAMAGED_ZIP);
         }
-        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        entries.order_by(|one, other| one.path.cmp(&other.path));
         Ok(entries)
     }
 

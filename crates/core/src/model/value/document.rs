@@ -53,7 +53,7 @@ impl Value<'_> {
         if text.len() > LARGEST {
             return None;
         }
-        if text.contains('\n')
+        if memchr::memchr(b'\n', text.as_bytes()).is_some()
             && let Some(value) = yaml::parse(text)
         {
             return Some(Document {

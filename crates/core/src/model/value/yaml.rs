@@ -7,6 +7,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
 use super::parse::MAX_DOCUMENT_DEPTH;
 use super::{Data, Members, Value};
+use crate::model::Order;
 
 /// How much aliases may add, as a multiple of the text's length.
 const MOST_EXPANSION: usize = 20;
@@ -102,7 +103,7 @@ impl<'t> Reader<'t> {
             members.push((key.into(), self.node(event, depth)?));
         }
         // Stable, so a repeated key keeps all its values.
-        members.sort_by(|a, b| a.0.cmp(&b.0));
+        members.order_by(|a, b| a.0.cmp(&b.0));
         Some(Value::open(Data::Object(members)))
     }
 }

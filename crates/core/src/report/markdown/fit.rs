@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::Order;
 use crate::model::words::{count, listed};
 use crate::report::inert::without_commands;
 
@@ -101,7 +102,7 @@ impl Page {
         );
         let mut omitted: BTreeMap<Rank, usize> = BTreeMap::new();
         let mut order: Vec<usize> = (0..self.pieces.len()).collect();
-        order.sort_by_key(|&at| self.pieces[at].rank);
+        order.order_by_key(|&at| self.pieces[at].rank);
         for at in order {
             let Piece { rank, frame, text } = &self.pieces[at];
             let frames = self

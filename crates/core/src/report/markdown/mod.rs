@@ -5,6 +5,7 @@ mod fit;
 use super::inert::{sentence, span, without_commands};
 use super::overview::{Overview, Topic, has_overview};
 use super::{Action, Cause, Finding, Report, Resource, Severity, Status, Trace, gate, lines};
+use crate::model::Order;
 use crate::model::words::{clipped, count, some_of};
 use fit::{Page, Rank};
 
@@ -69,7 +70,7 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
             .map(|finding| (name(resource), finding))
     });
     let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
-    findings.sort_by_key(|(_, finding)| finding.severity);
+    findings.order_by_key(|(_, finding)| finding.severity);
     let section = page.frame(None, "\n### Findings\n\n", "");
     for (subject, finding) in findings {
         let text = format!(

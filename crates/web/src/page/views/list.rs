@@ -166,6 +166,7 @@ fn heading(
         let is_it = |item: &Item| matches!(item, Item::Heading(it) if it.module == own && it.open == Some(true));
         items.read().iter().any(is_it).to_string()
     };
+    let (is_module, indent) = (depth > 0, depth.saturating_sub(1).min(6).to_string());
     let toggle = move |_| {
         app.send(if depth == 0 {
             Action::ToggleQuiet
@@ -176,10 +177,7 @@ fn heading(
     let hurting =
         (hurting > 0).then(|| view! { <b class="error">{format!("{hurting} could hurt")}</b> });
     view! {
-        <h2 class="group" class:module=depth>
-            0
-            style=("--depth", depth.saturating_sub(1).min(6).to_string())
-            >
+        <h2 class="group" class:module=is_module style=("--depth", indent)>
             <button aria-expanded=is_open title=text.clone() on:click=toggle>
                 {text.clone()}
             </button>
