@@ -84,8 +84,8 @@ impl Filter {
     pub fn choices(&self, summary: &Summary) -> Vec<FacetChoices> {
         let of_facet = |facet| {
             let entries = summary.entries.iter().filter(|entry| !entry.is_quiet());
-            let mut all: BTreeSet<String> =
-                entries.flat_map(|entry| values(entry, facet)).collect();
+            let mut all = BTreeSet::new();
+            all.extend(entries.flat_map(|entry| values(entry, facet)));
             // A what-if can take away the last resource that had the chosen value.
             all.extend(self.chosen.get(&facet).cloned());
             FacetChoices {

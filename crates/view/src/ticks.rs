@@ -52,7 +52,9 @@ impl Ticks {
 
     fn tally(&mut self) {
         let unticked = (0..self.units.len()).filter(|index| !self.ticked.contains(index));
-        self.open = unticked.filter_map(|index| self.units[index]).collect();
+        self.open.clear();
+        self.open
+            .extend(unticked.filter_map(|index| self.units[index]));
     }
 
     fn unit(&self, index: usize) -> Option<usize> {

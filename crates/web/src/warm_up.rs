@@ -95,7 +95,7 @@ pub fn plan() -> String {
 /// A workspace with the made-up plan open.
 pub fn sample(plan: &str) -> Workspace {
     let mut workspace = Workspace::default();
-    let _ = workspace.open(Vec::from_iter(Input::read_text("warm-up", plan.to_owned())));
+    let _ = workspace.open(Vec::from_iter(Input::read("warm-up", plan.into())));
     workspace
 }
 

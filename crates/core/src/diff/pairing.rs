@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::model::Side::{self, After, Before};
-use crate::model::Sides;
 use crate::model::edits::longest_rising_run;
+use crate::model::{Order, Sides};
 
 /// A feature that more elements than this share says little about any, and would make scoring quadratic.
 const COMMON: usize = 32;
@@ -116,7 +116,7 @@ impl Pairing {
                 .into_iter()
                 .map(|(before, votes)| (Reverse(votes), before))
                 .collect();
-            candidates.sort_unstable();
+            candidates.order();
             for (_, before) in candidates.into_iter().take(COMMON) {
                 let shared = new
                     .iter()
@@ -128,7 +128,7 @@ impl Pairing {
                 }
             }
         }
-        offers.sort_unstable();
+        offers.order();
         for (_, _, before, after) in offers {
             if self.partners.before[before].is_none() && self.partners.after[after].is_none() {
                 self.join(before, after);

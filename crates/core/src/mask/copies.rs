@@ -130,10 +130,10 @@ impl Copies {
         let start = bytes.len().min(LONGEST_PATTERN).saturating_sub(longest + 2) / 2;
         for rest in (start..start + 3).map(|skipped| &bytes[skipped..]) {
             let encoded = STANDARD_NO_PAD.encode(&rest[..rest.len().min(longest) / 3 * 3]);
-            self.insert(
-                encoded.replace('+', "-").replace('/', "_").as_bytes(),
-                extent,
-            );
+            if encoded.contains(['+', '/']) {
+                let for_urls = encoded.replace('+', "-").replace('/', "_");
+                self.insert(for_urls.as_bytes(), extent);
+            }
             self.insert(encoded.as_bytes(), extent);
         }
     }

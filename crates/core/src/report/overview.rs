@@ -209,7 +209,7 @@ fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
                 .push((index, name(index)));
         }
     }
-    let renames: BTreeMap<(&str, &str), &str> = summary
+    let renames: foldhash::HashMap<(&str, &str), &str> = summary
         .moves
         .iter()
         .map(|it| ((&*it.plan, &*it.from), &*it.to))

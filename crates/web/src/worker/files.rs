@@ -11,15 +11,16 @@ use web_sys::{Blob, ReadableStreamDefaultReader, ReadableStreamReadResult};
 /// A piece at a time, so that a large file is in memory once.
 async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     let reader = ReadableStreamDefaultReader::new(&blob.stream())?;
-    let mut bytes = Vec::with_capacity(blob.size() as usize);
+    let (mut bytes, mut filled) = (vec![0; blob.size() as usize], 0);
     loop {
         let piece: ReadableStreamReadResult = JsFuture::from(reader.read()).await?.unchecked_into();
         let Ok(piece) = piece.get_value().dyn_into::<Uint8Array>() else {
+            bytes.truncate(filled);
             return Ok(bytes);
         };
-        let start = bytes.len();
-        bytes.resize(start + piece.length() as usize, 0);
-        piece.copy_to(&mut bytes[start..]);
+        let end = filled + piece.length() as usize;
+        piece.copy_to(bytes.get_mut(filled..end).ok_or("the file has grown")?);
+        filled = end;
     }
 }
 

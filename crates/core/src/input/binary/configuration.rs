@@ -7,6 +7,7 @@ use hcl_edit::structure::Block;
 use serde_json::{Map, Value as Json, json};
 
 use super::expressions::{constant, of_body, of_expression};
+use super::from_json;
 use crate::input::hcl;
 use crate::input::plan::OwnRules;
 use crate::model::Order;
@@ -60,7 +61,7 @@ impl Configuration {
     pub fn read(files: &BTreeMap<String, Vec<u8>>) -> Self {
         let manifest = files
             .get("tfconfig/modules.json")
-            .and_then(|bytes| serde_json::from_slice::<Vec<Json>>(bytes).ok());
+            .and_then(|bytes| from_json::<Vec<Json>>(bytes));
         let folders: HashMap<&str, &str> = manifest
             .iter()
             .flatten()
@@ -117,15 +118,12 @@ impl Configuration {
         let module = self.modules.entry(key.to_owned()).or_default();
         let name = Vec::from_iter(block.labels.iter().map(|label| label.as_str())).join(".");
         let argument = |name| block.body.get_attribute(name).map(|it| &it.value);
-        let constants = |names: &[&'static str]| -> Map<String, Json> {
-            names
-                .iter()
-                .filter_map(|&name| Some((name.to_owned(), constant(argument(name)?)?)))
-                .collect()
+        let constants = |names: &[&'static str]| {
+            let member = |&name: &&'static str| Some((name, constant(argument(name)?)?));
+            map_of(names.iter().filter_map(member))
         };
         let repeated = |meta: &[&str]| {
-            let mut members =
-                Map::from_iter([("expressions".to_owned(), of_body(&block.body, meta).into())]);
+            let mut members = map_of([("expressions", of_body(&block.body, meta).into())]);
             for name in ["count", "for_each"] {
                 members.extend(
                     argument(name).map(|it| (format!("{name}_expression"), of_expression(it))),
@@ -164,9 +162,8 @@ impl Configuration {
                 constants(&["default", "sensitive"]),
             ),
             "output" => {
-                let mut members = Map::from_iter(
-                    argument("value").map(|it| ("expression".to_owned(), of_expression(it))),
-                );
+                let mut members =
+                    map_of(argument("value").map(|it| ("expression", of_expression(it))));
                 members.extend(
                     constants(&["sensitive"])
                         .into_iter()
@@ -192,7 +189,7 @@ impl Configuration {
         let providers =
             providers.map(|(number, it)| (number.to_string(), object([("expressions", it)])));
         object([
-            ("provider_config", Json::from_iter(providers)),
+            ("provider_config", map_of(providers).into()),
             ("root_module", self.take_module("", 0)),
         ])
     }
@@ -225,7 +222,16 @@ impl Configuration {
 
 /// Unlike `json!`, this does not copy the members.
 fn object<const N: usize>(members: [(&str, Json); N]) -> Json {
-    Json::from_iter(members)
+    map_of(members).into()
+}
+
+/// Unlike `collect`, this adds no sort to the page for each caller.
+fn map_of<N: Into<String>>(members: impl IntoIterator<Item = (N, Json)>) -> Map<String, Json> {
+    let mut map = Map::new();
+    for (name, member) in members {
+        map.insert(name.into(), member);
+    }
+    map
 }
 
 /// A block in an override file replaces the arguments that it has.

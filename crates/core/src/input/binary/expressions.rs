@@ -6,7 +6,7 @@ use hcl_edit::expr::{Expression, ForExpr, ObjectKey, Traversal, TraversalOperato
 use hcl_edit::structure::Body;
 use hcl_edit::template::ForTemplateExpr;
 use hcl_edit::visit::{self, Visit};
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 /// A reference is cut to this many steps, since it is listed once for each.
 const LONGEST_REFERENCE: usize = 12;
@@ -36,16 +36,16 @@ pub(super) fn of_body(body: &Body, left_out: &[&str]) -> Map<String, Json> {
 }
 
 pub(super) fn of_expression(expression: &Expression) -> Json {
-    let member = match constant(expression) {
-        Some(value) => Some(("constant_value".to_owned(), value)),
-        None => {
-            let mut references = References::default();
-            references.visit_expr(expression);
-            (!references.found.is_empty())
-                .then(|| ("references".to_owned(), references.found.into()))
-        }
-    };
-    Map::from_iter(member).into()
+    if let Some(value) = constant(expression) {
+        return json!({"constant_value": value});
+    }
+    let mut references = References::default();
+    references.visit_expr(expression);
+    if references.found.is_empty() {
+        json!({})
+    } else {
+        json!({"references": references.found})
+    }
 }
 
 /// The value, if it is written out.

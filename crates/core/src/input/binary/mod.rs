@@ -101,3 +101,8 @@ fn backend_arguments(plan: &messages::Plan) -> impl Iterator<Item = Json> {
     });
     settings.map(|settings| json!({"settings": {"constant_value": values::to_json(settings)}}))
 }
+
+/// By way of text, so that the page holds one JSON reader and not two.
+fn from_json<'j, T: serde::Deserialize<'j>>(bytes: &'j [u8]) -> Option<T> {
+    serde_json::from_str(std::str::from_utf8(bytes).ok()?).ok()
+}

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::DAMAGED;
 use super::changes::address_of;
+use super::from_json;
 use super::messages::Plan;
 use super::paths::Sensitive;
 use crate::input::json::writer::{Masks, Writer};
@@ -64,7 +65,7 @@ pub(super) fn write(out: &mut Writer, states: &[&[u8]], plan: &Plan) -> Result<(
     out.key("prior_state")
         .raw(r#"{"values":{"root_module":{"resources":["#);
     for state in states {
-        let state: State = serde_json::from_slice(state).map_err(|_| DAMAGED)?;
+        let state: State = from_json(state).ok_or(DAMAGED)?;
         for output in state.outputs.values().filter(|output| output.sensitive) {
             out.raw("{")
                 .key("values")

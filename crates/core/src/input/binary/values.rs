@@ -4,6 +4,7 @@ use rmp::{Marker, decode};
 use serde_json::Value as Json;
 
 use super::DAMAGED;
+use super::from_json;
 use super::messages::{Packed, Path};
 use super::paths::Sensitive;
 use crate::input::json::writer::{Masks, Writer};
@@ -95,7 +96,7 @@ impl<'b> Reader<'b, '_> {
                 let length = decode::read_array_len(&mut self.rest).map_err(damaged)?;
                 if length == 2 && matches!(self.marker()?, Bin8 | Bin16 | Bin32) {
                     let length = decode::read_bin_len(&mut self.rest).map_err(damaged)?;
-                    let stated = serde_json::from_slice(self.take(length)?).unwrap_or_default();
+                    let stated = from_json(self.take(length)?).unwrap_or_default();
                     return self.value(&stated, sensitive, room);
                 }
                 is_list = true;

@@ -1,9 +1,9 @@
 //! A printed value: both its versions in one tree, as the signs give them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::model::{Side, Sides};
+use crate::model::{Side, Sides, distinct};
 
 /// More names than this are those of a map, not of a block.
 const MOST_SHARED_NAMES: usize = 64;
@@ -100,10 +100,11 @@ pub(super) fn share_names<'t>(entries: Vec<&mut Entry<'t>>) {
     if objects.iter().all(|(_, sign, _)| sign.is_one_sided()) {
         return;
     }
-    let names: BTreeSet<Cow<str>> = objects
-        .iter()
-        .flat_map(|(object, ..)| object.members.keys().cloned())
-        .collect();
+    let names = distinct(
+        objects
+            .iter()
+            .flat_map(|(object, ..)| object.members.keys().cloned()),
+    );
     let mut by_name: BTreeMap<&str, Vec<&mut Entry>> = BTreeMap::new();
     for (object, sign, line) in objects {
         if hides(object, sign) && names.len() <= MOST_SHARED_NAMES {
