@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
 /** scripts/setup.sh looks for the same names. */
@@ -13,3 +14,7 @@ export const executablePath: string | undefined =
 
 /** Undefined if there is none, which scripts/setup.sh reports. */
 export const firefoxPath: string | undefined = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
+
+
+/** Where this process's Firefox saves files. */
+export const downloadsPath: string = join(tmpdir(), `plansift-downloads-${process.pid}`);

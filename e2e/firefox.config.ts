@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { firefoxPath } from "./browser.ts";
+import { downloadsPath, firefoxPath } from "./browser.ts";
 import chromium from "./playwright.config.ts";
 
 // This channel drives a stock Firefox over WebDriver BiDi, where Playwright otherwise needs its own patched build.
@@ -11,7 +11,12 @@ export default defineConfig(chromium, {
     permissions: [],
     launchOptions: {
       executablePath: firefoxPath,
-      firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+      downloadsPath,
+      firefoxUserPrefs: {
+        "dom.events.testing.asyncClipboard": true,
+        // Firefox's default, which Playwright turns off.
+        "security.fileuri.strict_origin_policy": true,
+      },
     },
   },
 });

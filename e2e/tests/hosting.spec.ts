@@ -39,7 +39,15 @@ test("the policy refuses inline script and other origins", async ({ page, site }
   const policy = await page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
   const sources = new Set(policy?.split(/;? /).filter((word) => !/^[a-z-]+$/.test(word)));
   expect(sources).toEqual(new Set(["'none'", "'self'", "'wasm-unsafe-eval'"]));
-  await expect(page.addScriptTag({ content: "document.title = 'ran'" })).rejects.toThrow(/Content Security Policy/);
+  const violated = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener("securitypolicyviolation", (event) => resolve(event.blockedURI));
+        document.body.append(Object.assign(document.createElement("script"), { text: "document.title = 'ran'" }));
+      }),
+  );
+  expect(violated).toBe("inline");
+  await expect(page).toHaveTitle("plansift");
 });
 
 test("from file:// it says what to do", async ({ page }) => {

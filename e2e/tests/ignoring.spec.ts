@@ -1,4 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../site.ts";
 import { expect, planOf, test } from "./plansift.ts";
@@ -22,12 +23,16 @@ test("AGIC: from the wipe, past a list that forgets the probes, to the copied bl
   expect(block).toContain('tags["managed-by-k8s-ingress"]');
 });
 
-test("a folder of .tf files starts the editor, and explains what is kept", async ({ app, page }) => {
+test("a folder of .tf files starts the editor, and explains what is kept", async ({ app, browserName, page }) => {
   await app.open("agic-partial-ignore");
   await app.tab("Ignore changes");
-  const chooser = page.waitForEvent("filechooser");
-  await app.button("choose their folder").click();
-  await (await chooser).setFiles(join(root, "fixtures/agic-partial-ignore"));
+  const folder = join(root, "fixtures/agic-partial-ignore");
+  if (browserName === "firefox") {
+    // WebDriver BiDi cannot choose a folder.
+    await app.drop({ "main.tf": readFileSync(join(folder, "main.tf")) });
+  } else {
+    await (await app.chooserOf("choose their folder")).setFiles(folder);
+  }
   await expect(app.editor).toHaveValue(/^\[backend_address_pool, .*redirect_configuration\]$/);
   await app.button("Try it").click();
   await expect(app.editor).toHaveValue(/redirect_configuration, probe\]$/);
@@ -125,9 +130,7 @@ test("a double click ignores one row, and does nothing else", async ({ app, page
   await expect(app.row("e")).toHaveAttribute("data-status", "ignored");
   // The rows have moved, so the second click lands on another.
   await app.row("b").hover();
-  await app.row("b").getByRole("button", { name: "Ignore this" }).hover();
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
+  await app.row("b").getByRole("button", { name: "Ignore this" }).dispatchEvent("click", { detail: 2 });
   await app.tab("Ignore changes");
   await expect(app.editor).toHaveValue('[tags["e"]]');
 });

@@ -46,13 +46,13 @@ test("the back button returns to earlier tabs, resources and the start page", as
   await page.locator(".item").nth(1).click();
   await expect(app.row("colour")).toBeVisible();
   await app.tab("Drift");
-  await page.goBack();
+  await app.back();
   await expect(app.row("colour")).toBeVisible();
-  await page.goBack();
+  await app.back();
   await expect(app.headline).toContainText("2 resources change");
-  await page.goBack();
+  await app.back();
   await expect(page.locator(".welcome")).toBeVisible();
-  await page.goForward();
+  await app.forward();
   await expect(app.headline).toContainText("2 resources change");
 });
 

@@ -80,7 +80,7 @@ test("every example opens", async ({ app, page }) => {
     await example.click();
     await expect(app.headline).toContainText(/real change|could hurt/);
     await expect(page).toHaveURL(/#/);
-    await page.goBack();
+    await app.back();
   }
 });
 
@@ -127,13 +127,19 @@ test("the review that the page rehearses leaves no trace", async ({ app, page })
   expect(new URL(page.url()).hash).toBe("");
 });
 
-test("a worker that dies gives a message, and work goes on", async ({ app, page }) => {
-  await app.open("add-site");
-  await page.workers()[0].evaluate(() => {
-    Uint8Array.prototype.set = () => {
-      throw new RangeError("planted lack of memory");
-    };
+test("a worker that dies gives a message, and work goes on", async ({ app, context, page }) => {
+  const fault = `
+    const { stream } = Blob.prototype;
+    Blob.prototype.stream = function () {
+      if (this.name === "next.json") Uint8Array.prototype.set = () => { throw new RangeError("planted lack of memory"); };
+      return stream.call(this);
+    };`;
+  await context.route("**/plansift.js", async (route) => {
+    const script = await (await fetch(route.request().url())).text();
+    await route.fulfill({ contentType: "text/javascript", body: script + fault });
   });
+  await page.reload();
+  await app.open("add-site");
   await app.drop({ "next.json": fixture("small/plan.json") });
   await expect(page.getByRole("alert")).toContainText("ran out of memory");
   await app.row("settings-api").click();

@@ -33,7 +33,7 @@ test("a danger leads to its resource, and Back returns", async ({ app, page }) =
   await page.locator(".topic li", { hasText: "port 22" }).getByRole("button").click();
   await expect(app.finding("opened-to-internet")).toBeVisible();
   await expect(app.cursor).toBeVisible();
-  await page.goBack();
+  await app.back();
   await expect(app.headline).toContainText("could hurt");
 });
 

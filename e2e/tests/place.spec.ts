@@ -15,11 +15,11 @@ test("Back after a search returns to the row and the scroll position, and Forwar
   await scrollTo(page, 400);
   await app.search.pressSequentially("probe-api");
   await expect(page.locator(".filter")).toContainText("probe-api");
-  await page.goBack();
+  await app.back();
   await expect(app.search).toHaveValue("");
   await expect(app.cursor).toHaveAttribute("data-name", "http-docs");
   await expect.poll(() => scrolled(page)).toBe(400);
-  await page.goForward();
+  await app.forward();
   await expect(app.search).toHaveValue("probe-api");
   await expect(app.row("probe-api")).toBeVisible();
 });
@@ -29,13 +29,17 @@ test("Back after a reference link returns to the row and the query", async ({ ap
   await app.search.fill("docs");
   await expect(page.locator(".filter")).toBeVisible();
   await scrollTo(page, 60);
-  await app.row("probe_name").getByRole("button", { name: "probe-docs" }).click();
+  const link = app.row("probe_name").getByRole("button", { name: "probe-docs" });
+  // Reaching the link may scroll further.
+  await link.hover();
+  const top = await scrolled(page);
+  await link.click();
   await expect(app.cursor).toHaveAttribute("data-name", "probe-docs");
   await expect(app.search).toHaveValue("");
-  await page.goBack();
+  await app.back();
   await expect(app.search).toHaveValue("docs");
   await expect(app.row("probe_name")).toBeInViewport();
-  await expect.poll(() => scrolled(page)).toBe(60);
+  await expect.poll(() => scrolled(page)).toBe(top);
 });
 
 test("Back after a route's cause or a trace's hop returns to the routes as they were", async ({ app, page }) => {
@@ -50,7 +54,7 @@ test("Back after a route's cause or a trace's hop returns to the routes as they 
     expect(top).toBeGreaterThan(0);
     await link.click();
     await expect(app.cursor).toBeInViewport();
-    await page.goBack();
+    await app.back();
     await expect(page.locator("#trace")).toHaveValue(url);
     await expect(page.locator(".way").first()).toBeVisible();
     await expect.poll(() => scrolled(page)).toBe(top);
@@ -66,7 +70,7 @@ test("Back to the overview finds it unfolded and scrolled as it was left", async
   expect(top).toBeGreaterThan(0);
   await member.click();
   await expect(page.locator(".subject")).toBeVisible();
-  await page.goBack();
+  await app.back();
   await expect(member).toBeInViewport();
   expect(await scrolled(page)).toBe(top);
 });
@@ -76,10 +80,10 @@ test("Back closes the dialog of a revealed secret, and Forward does not show it 
   await app.row("password").click();
   await app.button("Reveal what is masked").click();
   await expect(page.getByRole("dialog")).toContainText("CANARY");
-  await page.goBack();
+  await app.back();
   await expect(page.locator(".welcome")).toBeVisible();
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  await page.goForward();
+  await app.forward();
   await expect(app.button("Reveal secrets")).toBeVisible();
   expect(await page.content()).not.toContain("CANARY");
 });
@@ -104,9 +108,8 @@ for (const width of [1440, 390]) {
 
     await app.reopen(report);
     await expect(mark).toBeInViewport({ ratio: 1 });
-    const chooser = page.waitForEvent("filechooser");
-    await app.button("Open the plan…").click();
-    await (await chooser).setFiles({ name: "plan.json", mimeType: "application/json", buffer: Buffer.from(planOf(["a_b.c", { a: 1 }, { a: 2 }])) });
+    const chooser = await app.chooserOf("Open the plan…");
+    await chooser.setFiles({ name: "plan.json", mimeType: "application/json", buffer: Buffer.from(planOf(["a_b.c", { a: 1 }, { a: 2 }])) });
     await expect(mark).toHaveCount(0);
   });
 }

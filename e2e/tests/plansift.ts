@@ -1,4 +1,7 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
+import { downloadsPath } from "../browser.ts";
 import { fixture, serve, type Site } from "../site.ts";
 
 export { expect, fixture };
@@ -14,6 +17,10 @@ export function planOf(...changes: [address: string, before: unknown, after: unk
 /** The page, as a user handles it. */
 export class Plansift {
   constructor(readonly page: Page) {}
+
+  private get isFirefox() {
+    return this.page.context().browser()?.browserType().name() === "firefox";
+  }
 
   get headline() {
     return this.page.getByRole("heading", { level: 1 });
@@ -80,13 +87,53 @@ export class Plansift {
     return read();
   }
 
+  async chooserOf(button: string) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
+    return chooser;
+  }
+
   async compareWith(plan: string | Buffer) {
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.button("Compare with an earlier plan").click();
-    await (await chooser).setFiles({ name: "earlier.json", mimeType: "application/json", buffer: Buffer.from(plan) });
+    const file = { name: "earlier.json", mimeType: "application/json", buffer: Buffer.from(plan) };
+    // Under WebDriver BiDi an input announces its dialog only once.
+    if (this.isFirefox) await this.page.getByLabel("Earlier plan", { exact: true }).setInputFiles(file);
+    else await (await this.chooserOf("Compare with an earlier plan")).setFiles(file);
+  }
+
+  async back() {
+    await this.travel(-1);
+  }
+
+  async forward() {
+    await this.travel(1);
+  }
+
+  /** In Firefox, Playwright's own `goBack` can wait for a load that never comes. */
+  private async travel(steps: number) {
+    await this.page.evaluate(
+      (steps) =>
+        new Promise<void>((resolve) => {
+          addEventListener("popstate", () => resolve(), { once: true });
+          history.go(steps);
+        }),
+      steps,
+    );
+  }
+
+  /** Firefox does not tell Playwright of a blob that is saved, so this watches its folder. */
+  private async saveInFirefox(button: string) {
+    rmSync(downloadsPath, { recursive: true, force: true });
+    mkdirSync(downloadsPath);
+    await this.button(button).click();
+    const saved = () => {
+      const names = readdirSync(downloadsPath);
+      return names.length === 1 && !names[0].endsWith(".part") ? readFileSync(join(downloadsPath, names[0]), "utf8") : "";
+    };
+    await expect.poll(saved).not.toBe("");
+    return saved();
   }
 
   async saveReport(button = "Save report") {
+    if (this.isFirefox) return this.saveInFirefox(button);
     const download = this.page.waitForEvent("download");
     await this.button(button).click();
     return Buffer.concat(await (await (await download).createReadStream()).toArray()).toString();

@@ -66,8 +66,8 @@ test("a search that leaves no route says so, and the picture follows it", async 
   await app.search.fill("/api/admin");
   await expect(page.locator(".route-counts")).toHaveText(/^5 routes go offline.*The search leaves 2 of 10 changed routes/);
   await expect(page.getByRole("tab", { name: "Routes" })).toHaveText("Routes 10");
-  await expect(page.locator(".stop.found")).toContainText("/api/admin/*");
-  await expect(page.locator(".stop")).toHaveCount(5);
+  await expect(page.locator(".stop.found")).toContainText(["/api/admin/*", "/api/admin/*"]);
+  await expect(page.locator(".stop")).toHaveCount(10);
   await app.search.fill("westeurope");
   await expect(page.locator(".route-counts")).toContainText("The search leaves no changed route");
   await expect(page.locator(".picture")).toContainText("The search leaves no listener");
