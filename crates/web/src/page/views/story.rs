@@ -72,9 +72,9 @@ fn section(
     }: StorySection,
 ) -> AnyView {
     let left_out = total - points.len();
-    // One line of these may stand for many resources.
+    // The lines of these are not one to a resource, so their number would contradict the title.
     let title = match topic {
-        Topic::Destroyed | Topic::Groups => topic.title().to_owned(),
+        Topic::Hurts | Topic::Destroyed | Topic::Groups => topic.title().to_owned(),
         _ => format!("{} · {total}", topic.title()),
     };
     view! {
