@@ -10,8 +10,8 @@ struct Inert;
 
 impl Formatter for Inert {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> Result<()> {
-        // Every command starts with `##` and has a `[`. Few texts have a `#`, which is quick to see.
-        if memchr::memchr(b'#', text.as_bytes()).is_some() && text.contains("##") {
+        // Every command starts with `##` and has a `[`.
+        if text.as_bytes().contains(&b'[') && text.contains("##") {
             out.write_all(text.replace('[', "\\u005b").as_bytes())
         } else {
             out.write_all(text.as_bytes())
