@@ -157,6 +157,16 @@ fn what_a_log_or_a_comment_adds_makes_no_difference() {
 }
 
 #[test]
+fn no_break_spaces_count_only_in_a_value() {
+    let text = plain("every-action");
+    for (spaces, copied) in [(" ", "\u{a0}"), ("  ", "\u{a0} "), ("  ", " \u{a0}")] {
+        assert_eq!(report(text.replace(spaces, copied)), report(text.clone()));
+    }
+    let edit = "\n      ~ script = <<-EOT\n          - a b\n          + a\u{a0}b\n        EOT";
+    assert_eq!(updated("a_b", edit).verdict, Verdict::Real);
+}
+
+#[test]
 fn terragrunts_units_are_told_apart() {
     let log = String::from_utf8(unzip("forms/terragrunt.log")).unwrap();
     let whole = report(log.clone());

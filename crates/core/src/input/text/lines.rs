@@ -60,6 +60,21 @@ pub(super) fn uncoloured(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
+/// Text copied from a mail or a web page has no-break spaces, and then has them at the start of a
+/// resource's heading too. In other text they are part of a value, and stay.
+pub(super) fn with_plain_spaces(text: Cow<str>) -> Cow<str> {
+    const NO_BREAK: char = '\u{a0}';
+    let is_copied_heading = |line: &str| {
+        let start = Vec::from_iter(line.chars().take("  # ".len()));
+        start.get(2) == Some(&'#') && start.contains(&NO_BREAK)
+    };
+    if text.contains(NO_BREAK) && text.lines().any(is_copied_heading) {
+        Cow::Owned(text.replace(NO_BREAK, " "))
+    } else {
+        text
+    }
+}
+
 pub(super) fn streams(log: &str) -> Vec<Stream<'_>> {
     let (mut streams, mut positions) = (vec![Stream::default()], HashMap::default());
     for whole in log.split_inclusive('\n') {

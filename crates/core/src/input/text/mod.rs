@@ -22,7 +22,8 @@ pub(super) fn read(name: &str, log: &str) -> Result<Vec<Plan>, Error> {
     if log.starts_with('{') && memchr::memchr(b'\n', log.trim_end().as_bytes()).is_none() {
         return Ok(Vec::new());
     }
-    let (log, schemas) = (lines::uncoloured(log), Schemas::default());
+    let log = lines::with_plain_spaces(lines::uncoloured(log));
+    let schemas = Schemas::default();
     if !phrases::may_hold_plan(&log) {
         return Ok(Vec::new());
     }
