@@ -42,12 +42,19 @@ pub(crate) fn read_text(name: &str, mut text: String) -> Result<Contents, Error>
             ..Contents::default()
         });
     }
-    let printed = text::read(name, &text)?;
+    // Terraform's JSON is one long line, which need not be searched for a log's parts.
+    let is_bare_json =
+        text.starts_with('{') && memchr::memchr(b'\n', text.trim_end().as_bytes()).is_none();
+    let printed = if is_bare_json {
+        Vec::new()
+    } else {
+        text::read(name, &text)?
+    };
     let mut contents = Contents::default();
     // The braces of a printed plan are no JSON, but a log may hold both.
     if printed.is_empty() || documents::has_plan_key(&text) {
         let mut is_log = false;
-        if let Some(stripped) = timestamps::without_timestamps(&text) {
+        if !is_bare_json && let Some(stripped) = timestamps::without_timestamps(&text) {
             (text, is_log) = (stripped, true);
         }
         contents = documents::read(name, &Arc::new(text), is_log)?;

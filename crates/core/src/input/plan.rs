@@ -185,8 +185,9 @@ impl Plan {
     /// Whether two sides are the same to the letter, marks included.
     pub fn are_identical(&self, one: &RawSide, other: &RawSide) -> bool {
         let has_unknowns = |side: &RawSide| self.json(&side.unknown).contains("true");
-        self.json(&one.value) == self.json(&other.value)
-            && self.json(&one.sensitive) == self.json(&other.sensitive)
+        let is_same = |one: &Span, other: &Span| one == other || self.json(one) == self.json(other);
+        is_same(&one.value, &other.value)
+            && is_same(&one.sensitive, &other.sensitive)
             && !has_unknowns(one)
             && !has_unknowns(other)
     }

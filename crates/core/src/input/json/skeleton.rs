@@ -13,16 +13,27 @@ use serde::de::IgnoredAny;
 
 use crate::input::plan::Span;
 
-const KEYS: [&str; 3] = ["\"values", "\"before", "\"after"];
+const KEYS: [&str; 7] = [
+    "\"values",
+    "\"sensitive_values",
+    "\"before",
+    "\"before_sensitive",
+    "\"after",
+    "\"after_sensitive",
+    "\"after_unknown",
+];
 /// The state's own `values`, which the envelope looks into.
 const STATE: [&str; 2] = ["{\"root_module\"", "{\"outputs\""];
-/// Saved, refreshed and planned.
-const VERSIONS: usize = 3;
+/// Saved, refreshed and planned, each with its two masks.
+const VERSIONS: usize = 9;
+const STAND_IN: &str = "true";
 
-/// Where an object that was taken out ends.
+/// An object that was taken out.
 struct Cut {
-    in_skeleton: usize,
-    in_text: usize,
+    end_in_skeleton: usize,
+    end_in_text: usize,
+    /// Where the text first has it.
+    original: Span,
 }
 
 pub(crate) struct Skeleton<'t> {
@@ -71,12 +82,13 @@ impl<'t> Skeleton<'t> {
             let Some(object) = leading_object(rest, versions.entry(address).or_default()) else {
                 break;
             };
-            json.extend([gap, "true"]);
+            json.extend([gap, STAND_IN]);
             searched += object.len();
             copied = searched;
             cuts.push(Cut {
-                in_skeleton: json.len(),
-                in_text: copied,
+                end_in_skeleton: json.len(),
+                end_in_text: copied,
+                original: place_of(object, text),
             });
         }
         json += &line[copied..];
@@ -89,23 +101,36 @@ impl<'t> Skeleton<'t> {
 
     /// Where a position of the skeleton is in the text.
     pub fn locate(&self, position: usize) -> usize {
-        match self.cuts[..self.cuts.partition_point(|cut| cut.in_skeleton <= position)].last() {
-            Some(cut) => cut.in_text + (position - cut.in_skeleton),
+        match self.last_cut_before(position) {
+            Some(cut) => cut.end_in_text + (position - cut.end_in_skeleton),
             None => self.start + position,
         }
     }
 
-    /// Where a part of the skeleton is in the text.
-    pub fn span_of(&self, part: &str) -> Span {
-        let start = part.as_ptr() as usize - self.json.as_ptr() as usize;
-        self.locate(start)..self.locate(start + part.len())
+    fn last_cut_before(&self, position: usize) -> Option<&Cut> {
+        let passed = |cut: &Cut| cut.end_in_skeleton <= position;
+        self.cuts[..self.cuts.partition_point(passed)].last()
     }
+
+    /// Where a value of the skeleton is in the text. A repeat gets the span of its original.
+    pub fn span_of(&self, value: &str) -> Span {
+        let Span { start, end } = place_of(value, &self.json);
+        match self.last_cut_before(end) {
+            Some(cut) if cut.end_in_skeleton == end && value == STAND_IN => cut.original.clone(),
+            _ => self.locate(start)..self.locate(end),
+        }
+    }
+}
+
+fn place_of(part: &str, text: &str) -> Span {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
 }
 
 /// The valid object that the text starts with. `known` are those of the same resource so far.
 fn leading_object<'t>(text: &'t str, known: &mut Vec<&'t str>) -> Option<&'t str> {
-    if let Some(repeat) = known.iter().find(|known| text.starts_with(**known)) {
-        return Some(repeat);
+    if let Some(original) = known.iter().find(|known| text.starts_with(**known)) {
+        return Some(original);
     }
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
@@ -114,4 +139,29 @@ fn leading_object<'t>(text: &'t str, known: &mut Vec<&'t str>) -> Option<&'t str
         known.push(object);
     }
     Some(object)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_stands_for_its_original_and_nothing_else_does() {
+        let text = r#"{"address":"a.b","before":{"n":1},"after":{"n":1},"before_sensitive":{"n":false},"after_sensitive":{"n":true},"x":true}"#;
+        let skeleton = Skeleton::of_line(text, 0);
+        let values = skeleton.json.matches(STAND_IN);
+        let spans = Vec::from_iter(values.map(|value| skeleton.span_of(value)));
+        assert_eq!(
+            Vec::from_iter(spans.iter().map(|span| &text[span.clone()])),
+            [
+                r#"{"n":1}"#,
+                r#"{"n":1}"#,
+                r#"{"n":false}"#,
+                r#"{"n":true}"#,
+                "true"
+            ]
+        );
+        assert_eq!(spans[0], spans[1]);
+        assert_eq!(skeleton.span_of(&skeleton.json), 0..text.len());
+    }
 }

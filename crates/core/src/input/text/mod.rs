@@ -18,10 +18,6 @@ use lines::Stream;
 
 /// None, if the text prints no plan.
 pub(super) fn read(name: &str, log: &str) -> Result<Vec<Plan>, Error> {
-    // Terraform's JSON is one long line, which need not be searched.
-    if log.starts_with('{') && memchr::memchr(b'\n', log.trim_end().as_bytes()).is_none() {
-        return Ok(Vec::new());
-    }
     let log = lines::with_plain_spaces(lines::uncoloured(log));
     let schemas = Schemas::default();
     if !phrases::may_hold_plan(&log) {
