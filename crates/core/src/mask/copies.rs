@@ -34,8 +34,8 @@ enum Extent {
 
 #[derive(Default)]
 pub(super) struct Copies {
-    /// In lower case.
-    patterns: HashMap<Vec<u8>, Extent>,
+    /// By their hashes in lower case. A collision could only mask too much.
+    patterns: HashMap<u64, Extent>,
     /// For each start of a pattern, a bit for each length that such patterns have.
     lengths: HashMap<u64, u128>,
     /// Most places in a text start no pattern, which this tells three times as fast as `lengths` does.
@@ -130,7 +130,7 @@ impl Copies {
         let start = bytes.len().min(LONGEST_PATTERN).saturating_sub(longest + 2) / 2;
         for rest in (start..start + 3).map(|skipped| &bytes[skipped..]) {
             let encoded = STANDARD_NO_PAD.encode(&rest[..rest.len().min(longest) / 3 * 3]);
-            if encoded.contains(['+', '/']) {
+            if encoded.bytes().any(|byte| matches!(byte, b'+' | b'/')) {
                 let for_urls = encoded.replace('+', "-").replace('/', "_");
                 self.insert(for_urls.as_bytes(), extent);
             }
@@ -158,10 +158,8 @@ impl Copies {
         };
         self.starts.insert(start);
         *self.lengths.entry(start).or_default() |= 1 << pattern.len();
-        let known = self
-            .patterns
-            .entry(pattern.to_ascii_lowercase())
-            .or_insert(extent);
+        let key = hash(&pattern.to_ascii_lowercase()[..]);
+        let known = self.patterns.entry(key).or_insert(extent);
         *known = extent.max(*known);
     }
 
@@ -180,7 +178,7 @@ impl Copies {
                 .to_ascii_lowercase();
             for length in (SHORTEST_COPY..=rest.len()).filter(|length| lengths & (1 << length) != 0)
             {
-                match self.patterns.get(&rest[..length]) {
+                match self.patterns.get(&hash(&rest[..length])) {
                     Some(Extent::WholeText) => return Vec::from_iter(Some(0..text.len())),
                     Some(Extent::Match) => found.push(position..position + length),
                     None => {}
