@@ -74,14 +74,14 @@ fn telling_parts(paths: &[&str]) -> Vec<String> {
 
 /// Each address without the words that all of them have; with all its words, if that tells it from no other.
 fn telling_words(addresses: &[&str]) -> Vec<String> {
-    let mut counts: HashMap<&str, usize> = HashMap::default();
+    let mut shared = HashSet::from_iter(words(addresses[0]));
     for address in addresses {
-        for word in HashSet::from_iter(words(address)) {
-            *counts.entry(word).or_default() += 1;
-        }
+        shared = words(address)
+            .filter(|word| shared.contains(word))
+            .collect();
     }
     let telling = |address: &&str| {
-        Vec::from_iter(words(address).filter(|word| counts[word] < addresses.len())).join(" ")
+        Vec::from_iter(words(address).filter(|word| !shared.contains(word))).join(" ")
     };
     let all: Vec<String> = addresses.iter().map(telling).collect();
     if HashSet::from_iter(&all).len() == HashSet::from_iter(addresses).len() {
