@@ -17,8 +17,9 @@ test("every table is fetched before any plan, and nothing after it", async ({ pa
   context.on("request", (request) => requests.push(request.url()));
   await page.goto(site.url, { waitUntil: "networkidle" });
   const tables = readdirSync(join(root, "crates/core/data")).filter((name) => name.endsWith(".schema"));
-  const fetched = () => requests.splice(0).filter((url) => url.endsWith(".schema.txt"));
-  expect(fetched()).toHaveLength(tables.length);
+  // On a busy machine the network is idle before the worker has started.
+  await expect.poll(() => requests.filter((url) => url.endsWith(".schema.txt"))).toHaveLength(tables.length);
+  requests.length = 0;
   await new Plansift(page).open("aws-security-group");
   // Chromium may ask for the icon again when the address changes, whatever the plan holds.
   expect(requests.filter((url) => !url.endsWith("/icon.svg"))).toEqual([]);
