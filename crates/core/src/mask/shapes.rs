@@ -10,6 +10,7 @@ use super::looks;
 use super::names::{self, Says};
 use super::team::TeamRules;
 use super::vocabulary::{finder, listed};
+use crate::model::place_of;
 
 /// Shorter than any real token, longer than a word in prose.
 const SHORTEST_TOKEN: usize = 16;
@@ -113,11 +114,6 @@ pub(super) fn find(text: &str, team: &TeamRules) -> Vec<Range<usize>> {
         }
     }
     found
-}
-
-fn place_of(part: &str, text: &str) -> Range<usize> {
-    let start = part.as_ptr() as usize - text.as_ptr() as usize;
-    start..start + part.len()
 }
 
 fn place_of_secret(part: &str, text: &str) -> Option<Range<usize>> {

@@ -46,3 +46,9 @@ pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items.dedup();
     items
 }
+
+/// Where a slice of the text stands in it.
+pub(crate) fn place_of(part: &str, text: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
+}

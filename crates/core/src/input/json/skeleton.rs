@@ -12,6 +12,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use crate::input::plan::Span;
+use crate::model::place_of;
 
 const KEYS: [&str; 7] = [
     "\"values",
@@ -120,11 +121,6 @@ impl<'t> Skeleton<'t> {
             _ => self.locate(start)..self.locate(end),
         }
     }
-}
-
-fn place_of(part: &str, text: &str) -> Span {
-    let start = part.as_ptr() as usize - text.as_ptr() as usize;
-    start..start + part.len()
 }
 
 /// The valid object that the text starts with. `known` are those of the same resource so far.
