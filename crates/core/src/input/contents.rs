@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::decoded::Decoded;
 use super::plan::{Plan, Span};
 
 /// A JSON document that is no plan, and that a later stage reads.
 pub(crate) struct Excerpt {
     pub file: String,
-    pub(super) text: Arc<String>,
+    pub(super) text: Arc<Decoded>,
     pub(super) span: Span,
 }
 

@@ -7,13 +7,14 @@ use std::sync::{Arc, LazyLock};
 use aho_corasick::AhoCorasick;
 
 use super::contents::{Contents, Excerpt};
+use super::decoded::Decoded;
 use super::json::envelope::Envelope;
 use super::json::outline;
 use super::json::skeleton::Skeleton;
 use crate::model::Error;
 
 /// `is_log` says that a log's timestamps were taken off.
-pub(super) fn read(name: &str, text: &Arc<String>, is_log: bool) -> Result<Contents, Error> {
+pub(super) fn read(name: &str, text: &Arc<Decoded>, is_log: bool) -> Result<Contents, Error> {
     let mut scan = Scan {
         name,
         text,
@@ -64,7 +65,7 @@ const LONGEST_LEAD: usize = 1_000;
 
 struct Scan<'s> {
     name: &'s str,
-    text: &'s Arc<String>,
+    text: &'s Arc<Decoded>,
     contents: Contents,
     /// What the first other document is.
     other: Option<&'static str>,
@@ -76,7 +77,7 @@ struct Scan<'s> {
 
 impl Scan<'_> {
     fn find_documents(&mut self) -> Result<(), Error> {
-        let text = &**self.text;
+        let text: &str = self.text;
         // Inside a document that is broken or is no plan, only what starts like a plan is tried. That keeps the scan linear.
         let (mut position, mut inside_until) = (0, 0);
         while let Some(start) = text[position..].find('{').map(|offset| position + offset) {

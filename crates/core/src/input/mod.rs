@@ -3,6 +3,7 @@
 mod binary;
 mod containers;
 mod contents;
+mod decoded;
 mod documents;
 pub(crate) mod hcl;
 mod json;
@@ -14,8 +15,9 @@ mod twins;
 
 use std::sync::Arc;
 
-pub(crate) use containers::{decode, passed_over, read_file, read_folder};
+pub(crate) use containers::{passed_over, read_file, read_folder};
 pub(crate) use contents::Contents;
+pub(crate) use decoded::Decoded;
 pub(crate) use nesting::is_within_limits;
 pub(crate) use plan::{Change, Form, LOG_MASK, Plan, UNDECODED, expressions_of, is_configured};
 pub(crate) use twins::without_twins;
@@ -29,16 +31,16 @@ fn is_settings(path: &str) -> bool {
 }
 
 /// Configuration and settings are known by their names, and all else by its content.
-pub(crate) fn read_text(name: &str, mut text: String) -> Result<Contents, Error> {
+pub(crate) fn read_text(name: &str, mut text: Decoded) -> Result<Contents, Error> {
     if hcl::is_configuration(name) {
         return Ok(Contents {
-            configuration: vec![(name.to_owned(), text)],
+            configuration: vec![(name.to_owned(), text.to_owned())],
             ..Contents::default()
         });
     }
     if is_settings(name) {
         return Ok(Contents {
-            settings: vec![(name.to_owned(), text)],
+            settings: vec![(name.to_owned(), text.to_owned())],
             ..Contents::default()
         });
     }
@@ -55,7 +57,7 @@ pub(crate) fn read_text(name: &str, mut text: String) -> Result<Contents, Error>
     if printed.is_empty() || documents::has_plan_key(&text) {
         let mut is_log = false;
         if !is_bare_json && let Some(stripped) = timestamps::without_timestamps(&text) {
-            (text, is_log) = (stripped, true);
+            (text, is_log) = (stripped.into(), true);
         }
         contents = documents::read(name, &Arc::new(text), is_log)?;
     }

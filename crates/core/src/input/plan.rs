@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::model::{Path, Sides, address};
-
+use super::decoded::Decoded;
 use crate::model::value::{Marks, Secrecy, Value};
-use crate::model::{Action, Error};
+use crate::model::{Action, Error, Path, Sides, address};
 
 /// Where a JSON value stands in the text. Empty if it is absent or null.
 pub(crate) type Span = Range<usize>;
@@ -49,7 +48,7 @@ pub(crate) struct Plan {
     pub skipped: Vec<String>,
     /// The same plan as JSON, which may mark more of the state as secret.
     pub json_twin: Option<Box<Plan>>,
-    pub(super) text: Arc<String>,
+    pub(super) text: Arc<Decoded>,
     pub(super) extent: Span,
     pub terraform_version: Option<String>,
     pub errored: bool,

@@ -186,7 +186,7 @@ fn take_marks(binary: &mut Plan, json: &Plan) {
         .iter()
         .map(|it| ((&it.address, &it.deposed), it))
         .collect();
-    let text = Arc::make_mut(&mut binary.text);
+    let mut text = binary.text.to_string();
     let mut take = |ours: &mut RawSide, theirs: &RawSide| {
         if !theirs.sensitive.is_empty() {
             let start = text.len();
@@ -204,4 +204,5 @@ fn take_marks(binary: &mut Plan, json: &Plan) {
             take(&mut ours.after, &theirs.after);
         }
     }
+    binary.text = Arc::new(text.into());
 }

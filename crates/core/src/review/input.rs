@@ -2,7 +2,7 @@
 
 use super::settings::Settings;
 use crate::ignore::TfFile;
-use crate::input::{self, Contents, Plan};
+use crate::input::{self, Contents, Decoded, Plan};
 use crate::model::words::code;
 use crate::model::{Error, MAX_BYTES, Order};
 use crate::report::Report;
@@ -31,13 +31,13 @@ impl Input {
 
     /// As [`Input::read`], for text that is already decoded and known to be within [`MAX_BYTES`].
     pub fn read_text(name: &str, text: String) -> Result<Self, Error> {
-        Self::of(input::read_text(name, text).map_err(|error| error.in_file(name))?)
+        Self::of(input::read_text(name, text.into()).map_err(|error| error.in_file(name))?)
     }
 
     /// Reads settings from a file of any name. Of several, those given last are used.
     pub fn read_settings(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         Ok(Self {
-            settings: Some(Settings::read(name, &input::decode(bytes))?),
+            settings: Some(Settings::read(name, &Decoded::of(bytes))?),
             ..Self::default()
         })
     }

@@ -3,9 +3,7 @@
 mod kinds;
 mod unpack;
 
-use std::borrow::Cow;
-
-use super::{Contents, binary, read_text};
+use super::{Contents, Decoded, binary, read_text};
 use crate::model::words::code;
 use crate::model::{Error, MAX_ARCHIVE_DEPTH, Order, distinct};
 use kinds::Kind;
@@ -66,7 +64,7 @@ impl Search {
                 self.file(name, unpacked, depth + 1)
             }
             Kind::Foreign(what) => Err(Error::NotAPlan(what)),
-            Kind::Text => read_text(name, decode(bytes)),
+            Kind::Text => read_text(name, Decoded::of(bytes)),
         }
     }
 
@@ -151,16 +149,5 @@ fn settled(mut contents: Contents, if_empty: &'static str) -> Result<Contents, E
         Err(Error::NotAPlan(if_empty))
     } else {
         Ok(contents)
-    }
-}
-
-/// UTF-8, or UTF-16 with a byte order mark.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    match encoding_rs::UTF_8.decode(&bytes).0 {
-        // Unchanged text keeps its buffer: a plan can be a large part of the memory there is.
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).unwrap_or_default()
-        }
-        text => text.into_owned(),
     }
 }

@@ -7,13 +7,14 @@ use foldhash::{HashMap, HashSet};
 use super::coverage;
 use super::envelope::{self, Envelope, Module, Raw, ResourceChange, StateModule};
 use super::skeleton::Skeleton;
+use crate::input::decoded::Decoded;
 use crate::input::plan::{Change, Form, Plan, RawSide, SecretSources, Span};
 use crate::model::{Action, Error, Sides, address};
 
 /// The envelope was read from the skeleton.
 pub(crate) fn plan(
     name: &str,
-    text: &Arc<String>,
+    text: &Arc<Decoded>,
     extent: Span,
     skeleton: &Skeleton,
     envelope: Envelope,

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::outline;
 use super::skeleton::Skeleton;
+use crate::input::decoded::Decoded;
 use crate::input::documents::envelope_of;
 use crate::input::plan::{Form, Plan};
 use crate::model::Error;
@@ -76,7 +77,7 @@ impl Writer {
     }
 
     pub fn into_plan(self, name: &str, form: Form) -> Result<Plan, Error> {
-        let text = Arc::new(self.finish());
+        let text = Arc::new(Decoded::from(self.finish()));
         let (quick, whole) = (Skeleton::of_line(&text, 0), Skeleton::whole(&text, 0));
         let (envelope, skeleton, _) = envelope_of(&quick)
             .or_else(|_| envelope_of(&whole))
