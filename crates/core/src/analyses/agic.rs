@@ -39,7 +39,7 @@ impl Analysis for Agic {
             .extend(wipe(agic, sides.as_ref(), subject.action));
         if subject.wants_proposals() {
             // A proposal answers the saved plan, whatever is being tried.
-            let planned = &subject.versions.planned;
+            let planned = subject.versions.planned();
             let saved_plan = subject
                 .what_if
                 .map(|_| Gateway::new(planned, subject.differ(planned, Detail::Statuses)));

@@ -24,7 +24,7 @@ impl Analysis for Ignoring {
             );
         }
         // Rules apply only to a resource that is there before and after.
-        let objects = Sides::new(subject.values.before, &subject.versions.planned);
+        let objects = Sides::new(subject.values.before, subject.versions.planned());
         if subject.is_detailed() && objects.iter().all(|object| object.is_object()) {
             for tree in [&mut trees.diff, &mut trees.drift] {
                 ignore::mark_reach(tree, subject.change, subject.schema, objects);
@@ -117,7 +117,7 @@ fn explain_configured(subject: &Subject, configured: &Configured, out: &mut Conc
         let outcome = subject.trial().what_if(rules);
         let differ = subject.differ(&outcome.after, Detail::Statuses);
         if differ
-            .resource(&subject.versions.planned, &outcome.after)
+            .resource(subject.versions.planned(), &outcome.after)
             .iter()
             .any(|node| node.status.is_real())
         {

@@ -87,7 +87,7 @@ pub(crate) fn with_subject<T>(
     });
     let (action, after) = match &what_if {
         Some(WhatIf { outcome, .. }) => (outcome.action, &outcome.after),
-        None => (change.action, &versions.planned),
+        None => (change.action, versions.planned()),
     };
     let mut sent = None;
     if action == Action::Update && !context.plan.has_partial_values() {

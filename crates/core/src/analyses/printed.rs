@@ -10,7 +10,7 @@ pub(super) struct AsPrinted;
 impl Analysis for AsPrinted {
     fn mark(&self, subject: &Subject, trees: &mut Trees) {
         if subject.as_printed {
-            let (planned, sifted) = (&subject.versions.planned, std::mem::take(&mut trees.diff));
+            let (planned, sifted) = (subject.versions.planned(), std::mem::take(&mut trees.diff));
             trees.diff = subject.differ(planned, subject.detail).as_printed(
                 subject.values.before,
                 planned,

@@ -100,11 +100,12 @@ impl<'s> Subject<'s> {
         sent: Option<&'s Value<'s>>,
         detail: Detail,
     ) -> Self {
-        let after = what_if.map_or(&versions.planned, |what_if| &what_if.outcome.after);
+        let after = what_if.map_or(versions.planned(), |what_if| &what_if.outcome.after);
         let values = Sides::new(&versions.before, sent.unwrap_or(after));
         let action = match what_if {
             Some(what_if) if what_if.outcome.action == Action::Update => {
-                let is_all_kept = *after == versions.before && versions.planned != versions.before;
+                let is_all_kept =
+                    *after == versions.before && *versions.planned() != versions.before;
                 if is_all_kept {
                     Action::NoOp
                 } else {
@@ -214,7 +215,7 @@ impl<'s> Subject<'s> {
     pub fn without_what_if(&self) -> &'s Value<'s> {
         self.what_if
             .and_then(|what_if| what_if.outcome.planned_as_update.as_ref())
-            .unwrap_or(&self.versions.planned)
+            .unwrap_or(self.versions.planned())
     }
 
     /// The rules in force, if a file gives some that fit.
@@ -234,7 +235,7 @@ impl<'s> Subject<'s> {
     /// The trees, before any analysis has marked them.
     pub(super) fn compare(&self) -> Trees {
         let Sides { before, after } = self.values;
-        let planned = &self.versions.planned;
+        let planned = self.versions.planned();
         let mut trees = Trees {
             diff: self.differ(after, self.detail).resource(before, after),
             ..Trees::default()

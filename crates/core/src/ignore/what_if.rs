@@ -42,7 +42,7 @@ impl<'s, 'a> Trial<'s, 'a> {
             change,
             schema,
             before: &versions.before,
-            after: &versions.planned,
+            after: versions.planned(),
         }
     }
 

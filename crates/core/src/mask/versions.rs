@@ -12,8 +12,8 @@ use crate::schema::Field;
 
 pub(crate) struct Versions<'p> {
     pub before: Value<'p>,
-    /// As the saved plan has it.
-    pub planned: Value<'p>,
+    /// None, if it is `before` to the letter.
+    planned: Option<Value<'p>>,
     /// The last saved state, if it differs from `before`.
     pub saved: Option<Saved<'p>>,
     /// What `saved` became, where that is not `before`: text prints other parts of it for drift.
@@ -108,14 +108,16 @@ impl<'p> Versions<'p> {
         let is_copy =
             change.action == Action::Forget || plan.are_identical(before_side, after_side);
         let mut planned = if is_copy {
-            Value::default()
+            None
         } else {
-            plan.object(change, after_side)?
+            Some(plan.object(change, after_side)?)
         };
         let (mut newly_sensitive, mut no_longer_sensitive) = (Vec::new(), Vec::new());
-        if change.action == Action::Update {
-            let is_same = before == planned;
-            for (name, old, new) in aligned(&before, &planned) {
+        if change.action == Action::Update
+            && let Some(planned) = &planned
+        {
+            let is_same = before == *planned;
+            for (name, old, new) in aligned(&before, planned) {
                 let (Some(old), Some(new)) = (old, new) else {
                     continue;
                 };
@@ -127,9 +129,7 @@ impl<'p> Versions<'p> {
             }
         }
         let mut versions = vec![&mut before];
-        if !is_copy {
-            versions.push(&mut planned);
-        }
+        versions.extend(&mut planned);
         if let Some(saved) = &mut saved {
             versions.push(&mut saved.object);
         }
@@ -141,9 +141,6 @@ impl<'p> Versions<'p> {
             }
             reconcile(&mut versions, field, secrets);
         }
-        if is_copy {
-            planned = before.clone();
-        }
         Ok(Self {
             before,
             planned,
@@ -152,5 +149,10 @@ impl<'p> Versions<'p> {
             newly_sensitive,
             no_longer_sensitive,
         })
+    }
+
+    /// As the saved plan has it.
+    pub fn planned(&self) -> &Value<'p> {
+        self.planned.as_ref().unwrap_or(&self.before)
     }
 }

@@ -43,9 +43,10 @@ impl Analysis for GatewayChecks {
     }
 }
 
-/// Those after, and those before as far as any of their kind remains.
-fn faults(Sides { before, after }: &Sides<Gateway>) -> Sides<Vec<Fault>> {
+/// Those after, and the identities of those before as far as any of their kind remains.
+fn faults(Sides { before, after }: &Sides<Gateway>) -> (Vec<Fault>, HashSet<u64>) {
     let mut faults = Sides::<Faults>::default();
+    let is_unchanged = std::ptr::eq(before.value, after.value);
     if after.value.is_object() {
         for find in [
             azure::find,
@@ -58,20 +59,22 @@ fn faults(Sides { before, after }: &Sides<Gateway>) -> Sides<Vec<Fault>> {
         ] {
             let so_far = faults.after.0.len();
             find(after, &mut faults.after);
-            if faults.after.0.len() > so_far && before.value.is_object() {
+            if faults.after.0.len() > so_far && before.value.is_object() && !is_unchanged {
                 find(before, &mut faults.before);
             }
         }
     }
-    faults.map(|faults| faults.0)
+    let earlier = if is_unchanged {
+        &faults.after
+    } else {
+        &faults.before
+    };
+    let earlier = earlier.0.iter().map(|fault| fault.identity).collect();
+    (faults.after.0, earlier)
 }
 
 fn findings(gateways: &Sides<Gateway>, changes: &Changes) -> Vec<Finding> {
-    let Sides {
-        before: earlier,
-        after: faults,
-    } = faults(gateways);
-    let earlier: HashSet<u64> = earlier.iter().map(|fault| fault.identity).collect();
+    let (faults, earlier) = faults(gateways);
     let is_applied = changes.action == Action::Update
         || changes.action == Action::Create
         || changes.action.is_replace();

@@ -56,12 +56,12 @@ impl Analysis for Neighbours {
                 &schema,
                 plan.context.secrets,
                 &versions.before,
-                &versions.planned,
+                versions.planned(),
                 Detail::Statuses,
             );
             let (before, after) = (
                 Gateway::new(&versions.before, differ),
-                Gateway::new(&versions.planned, differ),
+                Gateway::new(versions.planned(), differ),
             );
             let name = code(
                 plan.context

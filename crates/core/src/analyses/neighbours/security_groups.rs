@@ -100,7 +100,7 @@ impl SecurityGroups {
                 .of_type(kind)
                 .filter_map(|index| Some((index, plan.read(index)?)))
             {
-                let values = Sides::new(&versions.before, &versions.planned);
+                let values = Sides::new(&versions.before, versions.planned());
                 let known = if values.after.is_object() {
                     values.after
                 } else {
