@@ -44,26 +44,29 @@ pub(super) struct Copies {
 }
 
 /// A set that may wrongly say that it holds a number, but never that it does not.
-struct Sieve(Box<[bool; 1 << 16]>);
+struct Sieve(Box<[u8; 1 << 16]>);
 
 impl Default for Sieve {
     fn default() -> Self {
-        Self(Box::new([false; 1 << 16]))
+        Self(Box::new([0; 1 << 16]))
     }
 }
 
 impl Sieve {
-    /// Fibonacci hashing, to 16 bits.
-    fn slot(number: u64) -> usize {
-        (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
+    /// A byte and one of its bits, by Fibonacci hashing.
+    fn slot(number: u64) -> (usize, u8) {
+        let bit = (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 45) as usize;
+        (bit / 8, 1 << (bit % 8))
     }
 
     fn insert(&mut self, number: u64) {
-        self.0[Self::slot(number)] = true;
+        let (byte, bit) = Self::slot(number);
+        self.0[byte] |= bit;
     }
 
     fn may_hold(&self, number: u64) -> bool {
-        self.0[Self::slot(number)]
+        let (byte, bit) = Self::slot(number);
+        self.0[byte] & bit != 0
     }
 }
 
@@ -169,13 +172,13 @@ impl Copies {
         if self.patterns.is_empty() {
             return found;
         }
-        for (position, window) in text.as_bytes().windows(SHORTEST_COPY).enumerate() {
-            let start = start_of(window).filter(|start| self.starts.may_hold(*start));
-            let Some(lengths) = start.and_then(|start| self.lengths.get(&start)) else {
-                continue;
-            };
-            let rest = text.as_bytes()[position..text.len().min(position + LONGEST_PATTERN)]
-                .to_ascii_lowercase();
+        let bytes = text.as_bytes();
+        let mut searched = 0;
+        while let Some((offset, lengths)) = self.first_start_in(&bytes[searched..]) {
+            let position = searched + offset;
+            searched = position + 1;
+            let rest =
+                bytes[position..text.len().min(position + LONGEST_PATTERN)].to_ascii_lowercase();
             for length in (SHORTEST_COPY..=rest.len()).filter(|length| lengths & (1 << length) != 0)
             {
                 match self.patterns.get(&hash(&rest[..length])) {
@@ -186,6 +189,19 @@ impl Copies {
             }
         }
         found
+    }
+
+    /// The first place where patterns may start, and their lengths.
+    fn first_start_in(&self, bytes: &[u8]) -> Option<(usize, u128)> {
+        for position in 0..bytes.len() {
+            let start = start_of(&bytes[position..])?;
+            if self.starts.may_hold(start)
+                && let Some(lengths) = self.lengths.get(&start)
+            {
+                return Some((position, *lengths));
+            }
+        }
+        None
     }
 
     /// Whether the text is a secret however short, or the key of a secret map.

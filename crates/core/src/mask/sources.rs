@@ -66,6 +66,8 @@ pub(super) struct Walk<'w> {
     documents_entered: u8,
     /// Every block of a type has the same few names.
     judged_names: HashMap<String, Says>,
+    /// An id stands in every version, and in every block that refers to it.
+    harmless_ids: HashSet<String>,
 }
 
 impl<'w> Walk<'w> {
@@ -75,6 +77,7 @@ impl<'w> Walk<'w> {
             team,
             documents_entered: 0,
             judged_names: HashMap::default(),
+            harmless_ids: HashSet::default(),
         }
     }
 
@@ -154,6 +157,9 @@ impl<'w> Walk<'w> {
             text_of(object.get("kind")).is_some_and(|kind| is_in("secret-kind", kind));
         let element = field.map_element();
         for (name, member) in object.members_mut() {
+            if !member.is_set() && matches!(self.purpose, Purpose::Collect(_)) {
+                continue;
+            }
             let inner = element.as_ref().unwrap_or_else(|| field.field(name));
             if !member.is_set() && !inner.sensitive {
                 continue;
@@ -204,12 +210,26 @@ impl<'w> Walk<'w> {
             }
             // A value that is only covered may be uncovered as a block's name, so it is searched too.
             Purpose::Mask(_) if secrecy == Secrecy::Secret => None,
-            Purpose::Mask(_) => self
-                .document(value, text, secrecy)
-                .or_else(|| Some(self.plain_text(value, text))),
+            Purpose::Mask(_) => Some(self.by_content(value, text, secrecy)),
         };
         secrecy = secrecy.max(by_content.unwrap_or_default());
         value.hide(secrecy);
+    }
+
+    /// How much of a value must be hidden for what it holds.
+    fn by_content(&mut self, value: &Value, text: &str, secrecy: Secrecy) -> Secrecy {
+        let is_id = text.starts_with('/');
+        if is_id && self.harmless_ids.contains(text) {
+            return Secrecy::Open;
+        }
+        if let Some(needed) = self.document(value, text, secrecy) {
+            return needed;
+        }
+        let needed = self.plain_text(value, text);
+        if is_id && needed == Secrecy::Open {
+            self.harmless_ids.insert(text.to_owned());
+        }
+        needed
     }
 
     fn plain_text(&self, value: &Value, text: &str) -> Secrecy {

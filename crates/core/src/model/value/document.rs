@@ -74,12 +74,12 @@ impl Value<'_> {
 
     /// The readable text that this base64, or base64 of gzip, stands for.
     pub fn decode(encoded: &str) -> Option<String> {
-        let encoded = encoded.trim_end();
         // No text starts with the bytes that `/` stands for, and every resource id starts with it.
-        if encoded.len() < SHORTEST_BASE64
-            || !encoded.len().is_multiple_of(4)
-            || encoded.starts_with('/')
-        {
+        if encoded.starts_with('/') {
+            return None;
+        }
+        let encoded = encoded.trim_end();
+        if encoded.len() < SHORTEST_BASE64 || !encoded.len().is_multiple_of(4) {
             return None;
         }
         let mut bytes = STANDARD.decode(encoded).ok()?;
