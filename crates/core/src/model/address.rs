@@ -1,37 +1,38 @@
 //! Resource addresses, such as `module.edge["west"].azurerm_public_ip.this[0]`.
 
-/// The address with each instance key, brackets included, put through `replace`.
-pub(crate) fn map_keys(address: &str, mut replace: impl FnMut(&str) -> String) -> String {
-    let mut result = String::new();
-    let (mut key_start, mut in_string, mut escaped) = (None, false, false);
-    for (at, character) in address.char_indices() {
-        match (key_start, character) {
-            (None, '[') => key_start = Some(at),
-            (None, _) => result.push(character),
-            (Some(_), _) if escaped => escaped = false,
-            (Some(_), '\\') => escaped = true,
-            (Some(_), '"') => in_string = !in_string,
-            (Some(start), ']') if !in_string => {
-                result.push_str(&replace(&address[start..=at]));
-                key_start = None;
-            }
-            (Some(_), _) => {}
+/// What stands before the first instance key, that key with its brackets, and the rest.
+fn split_at_key(address: &str) -> Option<(&str, &str, &str)> {
+    let (before, from_key) = address.split_at(address.find('[')?);
+    let (mut in_string, mut is_escaped) = (false, false);
+    for (at, byte) in from_key.bytes().enumerate() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            b']' if !in_string => return Some((before, &from_key[..=at], &from_key[at + 1..])),
+            _ => {}
         }
     }
-    result
-        + &key_start
-            .map(|start| replace(&address[start..]))
-            .unwrap_or_default()
+    Some((before, from_key, ""))
+}
+
+/// The address with each instance key, brackets included, put through `replace`.
+pub(crate) fn map_keys(address: &str, mut replace: impl FnMut(&str) -> String) -> String {
+    let (mut result, mut rest) = (String::with_capacity(address.len()), address);
+    while let Some((before, key, after)) = split_at_key(rest) {
+        result += before;
+        result += &replace(key);
+        rest = after;
+    }
+    result + rest
 }
 
 /// Its instance keys, each with its brackets.
 pub(crate) fn keys(address: &str) -> Vec<String> {
-    let mut keys = Vec::new();
-    if address.contains('[') {
-        map_keys(address, |key| {
-            keys.push(key.to_owned());
-            String::new()
-        });
+    let (mut keys, mut rest) = (Vec::new(), address);
+    while let Some((_, key, after)) = split_at_key(rest) {
+        keys.push(key.to_owned());
+        rest = after;
     }
     keys
 }
@@ -54,12 +55,11 @@ pub(crate) fn split_module(address: &str) -> (&str, &str) {
     let mut rest = address;
     while let Some(inner) = rest.strip_prefix("module.") {
         let name = inner.find(['.', '[']).unwrap_or(inner.len());
-        let key = if inner[name..].starts_with('[') {
-            keys(&inner[name..]).first().map_or(0, String::len)
-        } else {
-            0
+        let after_key = match split_at_key(&inner[name..]) {
+            Some(("", _, after_key)) => after_key,
+            _ => &inner[name..],
         };
-        let Some(after) = inner[name + key..].strip_prefix('.') else {
+        let Some(after) = after_key.strip_prefix('.') else {
             break;
         };
         rest = after;
