@@ -1,7 +1,8 @@
 //! The story of a review, most urgent first. The page, text and Markdown all tell it from here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::whole::{terraform_line, totals};
@@ -104,7 +105,7 @@ pub struct Overview {
 
 impl Overview {
     pub fn of(summary: &Summary) -> Self {
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::default();
         let blocks = summary
             .moves
             .iter()
@@ -168,7 +169,7 @@ fn title(summary: &Summary) -> String {
 }
 
 fn plan_totals(summary: &Summary) -> Vec<PlanTotals> {
-    let mut by_plan: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
+    let mut by_plan: HashMap<&str, Vec<&Entry>> = HashMap::default();
     for entry in &summary.entries {
         by_plan.entry(&entry.plan).or_default().push(entry);
     }
@@ -196,8 +197,8 @@ fn plan_totals(summary: &Summary) -> Vec<PlanTotals> {
 
 fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
     let name = |index: usize| summary.name(index);
-    let mut members: BTreeMap<usize, Vec<(usize, String)>> = BTreeMap::new();
-    let mut followers: BTreeMap<(&str, &str), Vec<(usize, String)>> = BTreeMap::new();
+    let mut members: HashMap<usize, Vec<(usize, String)>> = HashMap::default();
+    let mut followers: HashMap<(&str, &str), Vec<(usize, String)>> = HashMap::default();
     for (index, entry) in summary.entries.iter().enumerate() {
         if let Some(group) = entry.group {
             members.entry(group).or_default().push((index, name(index)));
@@ -209,7 +210,7 @@ fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
                 .push((index, name(index)));
         }
     }
-    let renames: foldhash::HashMap<(&str, &str), &str> = summary
+    let renames: HashMap<(&str, &str), &str> = summary
         .moves
         .iter()
         .map(|it| ((&*it.plan, &*it.from), &*it.to))

@@ -6,6 +6,7 @@ mod navigation;
 mod places;
 mod routes;
 mod since;
+mod story;
 mod support;
 mod ticks;
 mod values;
