@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
 use plansift_view::protocol::Screen;
-use web_sys::HtmlElement;
+use web_sys::{Event, HtmlElement};
 
 use super::dom::{all_within, element};
 
@@ -62,8 +63,15 @@ impl Positions {
             };
             for (fold, is_open) in all_within(&pane, "details").iter().zip(position.unfolded) {
                 let _ = fold.toggle_attribute_with_force("open", is_open);
+                // A fold may draw its content on this event, which the browser would send too late.
+                if is_open && let Ok(event) = Event::new("toggle") {
+                    let _ = fold.dispatch_event(&event);
+                }
             }
-            pane.set_scroll_top(position.top);
+            spawn_local(async move {
+                tick().await;
+                pane.set_scroll_top(position.top);
+            });
         });
     }
 }

@@ -77,13 +77,42 @@ fn section(
         Topic::Hurts | Topic::Destroyed | Topic::Groups => topic.title().to_owned(),
         _ => format!("{} · {total}", topic.title()),
     };
+    let is_open = topic <= Topic::Groups || total <= MOST_UNFOLDED;
+    fold(
+        "topic",
+        title,
+        is_open,
+        Box::new(move || {
+            view! {
+                <ul class="card">
+                    {points.iter().map(|it| point(it.clone(), topic)).collect_view()}
+                </ul>
+                <p class="muted">
+                    {(left_out > 0).then(|| format!("The list at the side has {left_out} more."))}
+                </p>
+            }
+            .into_any()
+        }),
+    )
+}
+
+/// Its content is drawn when it first opens: most of a large overview is folded, and stays so.
+fn fold(
+    class: &'static str,
+    title: String,
+    is_open: bool,
+    content: Box<dyn Fn() -> AnyView + Send>,
+) -> AnyView {
+    let was_opened = RwSignal::new(is_open);
+    let note_opening = move |_| {
+        if !was_opened.get_untracked() {
+            was_opened.set(true);
+        }
+    };
     view! {
-        <details class="topic" open=topic <= Topic::Groups || total <= MOST_UNFOLDED>
+        <details class=class open=is_open on:toggle=note_opening>
             <summary>{title}</summary>
-            <ul class="card">{points.into_iter().map(|it| point(it, topic)).collect_view()}</ul>
-            <p class="muted">
-                {(left_out > 0).then(|| format!("The list at the side has {left_out} more."))}
-            </p>
+            {move || was_opened.get().then(&content)}
         </details>
     }
     .into_any()
@@ -108,7 +137,7 @@ fn point(point: Point, topic: Topic) -> AnyView {
     };
     let open = move |_| app.send(Action::Visit(index, block.clone()));
     let others = (!others.is_empty()).then(|| match topic {
-        Topic::Groups => folded_links("Addresses".to_owned(), others),
+        Topic::Hurts | Topic::Groups => folded_links("Addresses".to_owned(), others),
         _ => links(others),
     });
     view! {
@@ -138,13 +167,12 @@ fn links(resources: Vec<(usize, String)>) -> AnyView {
 }
 
 fn folded_links(title: String, resources: Vec<(usize, String)>) -> AnyView {
-    view! {
-        <details class="members">
-            <summary>{title}</summary>
-            {links(resources)}
-        </details>
-    }
-    .into_any()
+    fold(
+        "members",
+        title,
+        false,
+        Box::new(move || links(resources.clone())),
+    )
 }
 
 fn renames(blocks: String, left_out: usize) -> AnyView {
