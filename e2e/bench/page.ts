@@ -57,8 +57,10 @@ async function freshPage(browser: Browser, url: string, path: string): Promise<P
   return page;
 }
 
-async function open(browser: Browser, url: string, path: string): Promise<{ time: number; memory: number }> {
+/** Without a pause, the file is dropped while the page may still be warming up. */
+async function open(browser: Browser, url: string, path: string, pause = 0): Promise<{ time: number; memory: number }> {
   const page = await freshPage(browser, url, path);
+  await page.waitForTimeout(pause);
   const time = await page.evaluate<number>("drop()");
   const memory = await workerMegabytes(page, path);
   await page.close();
@@ -118,6 +120,13 @@ async function benchInput(browser: Browser, url: string, name: InputName, title:
     times.push([(await open(browser, url, path)).time, await parse(browser, path)]);
   }
   reportRatio(`Page: ${title} (${(bytes / 1e6).toFixed(1)} MB), against \`JSON.parse\``, times, goal, "ms");
+  if (name === "scale-200") {
+    const later: number[][] = [];
+    for (let run = 0; run < RUNS; run++) {
+      later.push([(await open(browser, url, path, 3000)).time, await parse(browser, path)]);
+    }
+    reportRatio("… dropped three seconds after the page has loaded", later, goal, "ms");
+  }
   const page = await freshPage(browser, url, path);
   await page.evaluate("drop()");
   const { whatIf, longTasks } = await use(page);

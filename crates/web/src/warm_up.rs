@@ -18,7 +18,8 @@ use plansift_view::Workspace;
 use plansift_view::protocol::{Action, Screen};
 
 const SITES: usize = 60;
-const ROUNDS: usize = 8;
+/// More would gain little, and hold up a file that is dropped early.
+const ROUNDS: usize = 2;
 
 /// One block of each type. `#` is the site's number, `UNSET` what the provider spells in two ways,
 /// and `ID` an id, which the plan leaves unknown.
@@ -55,6 +56,9 @@ const ID: &str = r#""id":"/subscriptions/0/resourceGroups/it/providers/Microsoft
 const FRONTEND: &str =
     r#""frontend_ip_configuration":[{"name":"it"}],"frontend_port":[{"name":"it","port":80}]"#;
 
+/// With a secret in the plan, every text is searched for its copies.
+const SECRET: &str = r#""variables":{"password":{"value":"Made-up, and 0f no use at all"}}"#;
+
 fn block_types(sites: usize, block: &dyn Fn(&str, usize) -> String) -> String {
     let block_type = |(name, members): (&str, &str)| {
         let blocks = (0..sites).map(|site| {
@@ -89,7 +93,8 @@ pub fn plan() -> String {
     let sides = format!(r#""before":{{{before},{FRONTEND}}},"after":{{{after},{FRONTEND}}}"#);
     let change = format!(r#"{{"actions":["update"],{sides},"after_unknown":{{{unknown}}}}}"#);
     let resource = format!(r#"{{"address":"azurerm_application_gateway.it","change":{change}}}"#);
-    format!(r#"{{"planned_values":{change},"resource_changes":[{resource}]}}"#).replace('\n', "")
+    format!(r#"{{{SECRET},"planned_values":{change},"resource_changes":[{resource}]}}"#)
+        .replace('\n', "")
 }
 
 /// A workspace with the made-up plan open.
