@@ -39,6 +39,13 @@ wasm_bindgen() {
     fi
 }
 
+# The site works without it, and is then a larger download.
+wasm_opt() {
+    if [ ! -x "$tools/binaryen/bin/wasm-opt" ] && has micromamba; then
+        micromamba create -q -y -p "$tools/binaryen" -c conda-forge binaryen=121
+    fi
+}
+
 node_packages() {
     has npm || fail "The browser tests need Node.js 20 or later, with npm."
     [ e2e/node_modules/.package-lock.json -nt e2e/package-lock.json ] || npm ci --prefix e2e --no-audit --no-fund
@@ -71,7 +78,7 @@ linters() {
 
 case ${1:-} in
 rust) wasm_target ;;
-site) wasm_target && wasm_bindgen ;;
+site) wasm_target && wasm_bindgen && wasm_opt ;;
 browser) node_packages && browser ;;
 firefox) node_packages && firefox_browser ;;
 linters) wasm_target && node_packages && linters && view_formatter ;;

@@ -12,8 +12,20 @@ cargo build --locked -p plansift-web --target wasm32-unknown-unknown --profile "
 assets=target/site-assets
 rm -rf "$assets" dist
 mkdir -p "$assets/examples" dist
-wasm-bindgen --target no-modules --no-typescript --remove-name-section --remove-producers-section \
-    --out-dir "$assets" --out-name plansift "target/wasm32-unknown-unknown/${profile/dev/debug}/plansift-web.wasm"
+bind() {
+    wasm-bindgen --target no-modules --no-typescript --remove-producers-section "$@" \
+        --out-dir "$assets" --out-name plansift "target/wasm32-unknown-unknown/${profile/dev/debug}/plansift-web.wasm"
+}
+# Only the version that setup.sh installs is trusted: old ones break wasm-bindgen's tables.
+wasm_opt=.tools/binaryen/bin/wasm-opt
+if [ "$profile" = web ] && [ -x "$wasm_opt" ]; then
+    bind
+    # Sorted by name, the copies of a generic function stand together, and compress well. More inlining would undo that.
+    "$wasm_opt" -O2 --skip-pass=inlining-optimizing --reorder-functions-by-name --strip-debug \
+        "$assets/plansift_bg.wasm" --output "$assets/plansift_bg.wasm"
+else
+    bind --remove-name-section
+fi
 # The policy forbids inline scripts, so the file starts itself: as the page, or as the worker with the page's module.
 # Until the module has loaded it keeps what is dropped, which the browser would otherwise navigate to.
 cat >>"$assets/plansift.js" <<'SCRIPT'

@@ -76,6 +76,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
       - run: make dist
       - run: |
           (cd dist && zip -r ../plansift-site.zip .)
