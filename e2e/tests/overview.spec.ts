@@ -1,4 +1,4 @@
-import { expect, test } from "./plansift.ts";
+import { expect, planOf, test } from "./plansift.ts";
 
 const ESTATE = "estates/azure-platform";
 
@@ -58,4 +58,31 @@ test("the list is filtered, and shown by module", async ({ app, page }) => {
 test("likely renames come with their moved blocks", async ({ app }) => {
   await app.open("estates/move-rename");
   expect(await app.copy("Copy")).toContain("from = aws_dynamodb_table.table\n  to   = aws_dynamodb_table.entries");
+});
+
+test("a fold is not left open and empty when its content changes", async ({ app, page }) => {
+  const edits = Array.from({ length: 7 }, (_, it) => [`a_b.c${it}`, { size: 0 }, { size: it < 4 ? 1 : 2 }]);
+  const summary = page.locator(".members summary");
+  await app.drop({ "plan.json": planOf(...edits) });
+  await page.getByRole("button", { name: "4 resources", exact: true }).click();
+  await expect(summary).toHaveText("The same edit is made in 4 resources");
+  await summary.click();
+  await expect(page.locator(".members li:visible")).toHaveCount(4);
+  await app.button("Next to review").click();
+  await expect(summary).toHaveText("The same edit is made in 3 resources");
+  await summary.click();
+  await expect(page.locator(".members li:visible")).toHaveCount(3);
+});
+
+test("a folded section shows its lines as the settings now mask them", async ({ app, page }) => {
+  const edits = Array.from({ length: 13 }, (_, it) => [`a_b.c${it}`, { customer: "Ada" }, { customer: `Grace ${it}` }]);
+  const [summary, lines] = [page.locator(".topic > summary"), page.locator(".topic li:visible")];
+  await app.drop({ "plan.json": planOf(...edits) });
+  await summary.click();
+  await expect(lines.first()).toContainText("Grace");
+  await app.drop({ "plansift.toml": '[mask]\nnames = ["customer"]' });
+  await expect(app.finding("settings")).toBeVisible();
+  await summary.click();
+  await expect(lines).toHaveCount(13);
+  expect(await page.content()).not.toContain("Grace");
 });
