@@ -18,6 +18,7 @@ pub(crate) mod offer;
 pub mod overview;
 mod resource;
 pub(crate) mod rows;
+mod shared_findings;
 mod summary;
 mod text;
 pub(crate) mod whole;

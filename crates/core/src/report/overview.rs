@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+use super::shared_findings::{self, Told};
 use super::whole::{terraform_line, totals};
 use super::{Action, BlockRef, Entry, Severity, Summary, Verdict};
 use crate::model::Order;
@@ -68,7 +69,7 @@ pub struct Point {
     pub text: String,
     pub severity: Option<Severity>,
     pub block: Option<BlockRef>,
-    /// A group's members, or the replaces that follow from this resource.
+    /// A group's members, the resources that share a finding, or the replaces that follow from this resource.
     pub others: Vec<(usize, String)>,
 }
 
@@ -272,11 +273,31 @@ fn topics(summary: &Summary) -> BTreeMap<Topic, Vec<Point>> {
     }
     if let Some(hurts) = topics.get_mut(&Topic::Hurts) {
         hurts.order_by_key(|point| point.severity);
+        *hurts = without_repeats(hurts);
     }
     if let Some(groups) = topics.get_mut(&Topic::Groups) {
         groups.order_by_key(|point| std::cmp::Reverse(point.others.len()));
     }
     topics
+}
+
+fn without_repeats(hurts: &[Point]) -> Vec<Point> {
+    let told = Vec::from_iter(hurts.iter().map(|point| Told {
+        subject: point.index,
+        severity: point.severity,
+        text: &point.text,
+    }));
+    let mut points = Vec::new();
+    for line in shared_findings::lines(&told) {
+        let mut point = hurts[line[0]].clone();
+        if line.len() > 1 {
+            let resource = |&at: &usize| (hurts[at].index, hurts[at].subject.clone());
+            point.subject = count(line.len(), "resource");
+            point.others = line.iter().map(resource).collect();
+        }
+        points.push(point);
+    }
+    points
 }
 
 fn describe(entry: &Entry, new_address: Option<&str>) -> String {

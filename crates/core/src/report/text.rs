@@ -7,6 +7,7 @@ use super::{
     Action, Cause, Finding, Report, Resource, RouteChange, Routes, Severity, Status, Summary,
     Trace, lines, printable,
 };
+use crate::model::words::some_of;
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -114,6 +115,10 @@ impl Terminal {
         for point in overview.topics.get(&Topic::Hurts).into_iter().flatten() {
             let subject = format!("! {}: ", point.subject);
             self.line(1, &[(colour(Status::Removed), &subject), ("", &point.text)]);
+            if !point.others.is_empty() {
+                let names = Vec::from_iter(point.others.iter().map(|(_, name)| name.clone()));
+                self.line(3, &[(DIM, &some_of(&names, 3))]);
+            }
         }
     }
 

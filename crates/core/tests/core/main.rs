@@ -25,6 +25,7 @@ mod routes;
 mod search;
 mod sent;
 mod settings;
+mod shared_findings;
 mod since;
 mod snapshots;
 mod support;

@@ -124,7 +124,7 @@ fn point(html: &mut Html, point: &Point, topic: Topic) {
     html.tags(" ").sentence(&point.text);
     if !point.others.is_empty() {
         html.tags(match topic {
-            Topic::Groups => "<details><summary>Addresses</summary><ul>\n",
+            Topic::Hurts | Topic::Groups => "<details><summary>Addresses</summary><ul>\n",
             _ => "<details open><summary>What follows</summary><ul>\n",
         });
         for (index, name) in &point.others {

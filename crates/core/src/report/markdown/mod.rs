@@ -1,11 +1,11 @@
 //! The report for a pull request.
 
+mod findings;
 mod fit;
 
 use super::inert::{sentence, span, without_commands};
 use super::overview::{Overview, Topic, has_overview};
-use super::{Action, Cause, Finding, Report, Resource, Severity, Status, Trace, gate, lines};
-use crate::model::Order;
+use super::{Action, Cause, Report, Resource, Status, Trace, lines};
 use crate::model::words::{clipped, count, some_of};
 use fit::{Page, Rank};
 
@@ -58,38 +58,14 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
         head += &format!("\n> **{}** It applies to {names}.\n", Resource::WHAT_IF);
     }
 
-    let of_plans = report.plans.iter().flat_map(|plan| {
-        plan.findings
-            .iter()
-            .map(|finding| (short(&plan.name), finding))
-    });
-    let of_resources = resources.iter().flat_map(|resource| {
-        resource
-            .findings
-            .iter()
-            .map(|finding| (name(resource), finding))
-    });
-    let mut findings: Vec<(String, &Finding)> = of_plans.chain(of_resources).collect();
-    findings.order_by_key(|(_, finding)| finding.severity);
-    let section = page.frame(None, "\n### Findings\n\n", "");
-    for (subject, finding) in findings {
-        let text = format!(
-            "- **{}** {} in {subject}: {} {}\n",
-            finding.severity.label(),
-            short(&finding.code),
-            sentence(&clipped(
-                &finding.statement(),
-                (limit / SHARE_OF_HEAD).min(3000)
-            )),
-            sentence(&finding.cure)
-        );
-        let rank = match finding.severity {
-            _ if finding.code == gate::SETTINGS => Rank::Settings,
-            Severity::Error => Rank::Error,
-            _ => Rank::Finding,
-        };
-        page.add(rank, section, text);
+    let mut subjects = Vec::new();
+    for plan in &report.plans {
+        subjects.push((short(&plan.name), plan.findings.as_slice()));
     }
+    for resource in &resources {
+        subjects.push((name(resource), resource.findings.as_slice()));
+    }
+    findings::add(&mut page, &subjects, limit);
 
     if let Some(overview) = &overview {
         story(&mut page, overview);
