@@ -5,6 +5,7 @@ const settings = [["light", 1440], ["dark", 1024], ["light", 390]] as const;
 
 for (const [colorScheme, width] of settings) {
   test(`axe finds nothing on any view, ${colorScheme} at ${width} px`, async ({ app, page }) => {
+    test.slow(true, "Nine scans take minutes in Firefox on slow cores.");
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 1100 });
     const check = async (view: string) => {
